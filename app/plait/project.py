@@ -24,6 +24,7 @@ from plait_engine.debugging.debugger import Debugger
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed
 from plait_engine.events import Answer, Choice, RunEnded, RunStarted
 from plait_engine.hosts.embedded import EmbeddedHost
+from plait_engine.hosts.steps import Preparer
 from plait_engine.journal import Journal, RunSummary, Writer
 from plait_engine.questions import number_as_of
 from plait_engine.trace import Trace
@@ -312,11 +313,16 @@ class Project:
         message = f"Another process is carrying run {run_id}. Try again when it has ended or is waiting."
         raise Invalid.because("busy", message)
 
-    def _host(self, writer: Writer, checked: Checked) -> EmbeddedHost:
+    def preparer(self, checked: Checked) -> Preparer:
+        """What answers the steps of a run: the models and tools that each of its files names."""
         resources = {
             name: self.connections.resources(settings) for name, settings in checked.settings.items()
         }
-        return EmbeddedHost(writer, checked.runnable(), resources, Answerers(self.root, checked.settings).of)
+        return lambda order: resources[order.file].prepare(order.kind, order.request)
+
+    def _host(self, writer: Writer, checked: Checked) -> EmbeddedHost:
+        answerers = Answerers(self.root, checked.settings)
+        return EmbeddedHost(writer, checked.runnable(), self.preparer(checked), answerers.of)
 
     def _hold(self, carrier: Carrier, checked: Checked) -> Carrier:
         run_id = carrier.host.writer.run_id

@@ -4,49 +4,37 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from plait.cli import (
-    answering,
-    editing,
-    exporting,
-    files,
-    history,
-    keeping,
-    knowledge,
-    reporting,
-    running,
-    servers,
-)
 from plait.cli.output import refuse
 from plait_engine.errors import Diagnostic, Invalid, JournalError
 
-app = typer.Typer(
-    help="Draw, run and debug LLM agent workflows. `plait PATH` opens the editor on a project or a file.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-_COMMANDS = {
-    **files.COMMANDS,
-    **editing.COMMANDS,
-    **exporting.COMMANDS,
-    **running.COMMANDS,
-    **answering.COMMANDS,
-    **history.COMMANDS,
-    **reporting.COMMANDS,
-    **keeping.COMMANDS,
-    **servers.COMMANDS,
+# The commands of each module. Only the one that is asked for is imported, which keeps start-up quick.
+_MODULES = {
+    "files": "open init validate",
+    "editing": "edit",
+    "importing": "import",
+    "exporting": "export schema nodes",
+    "running": "run rerun approve reject resume stop",
+    "answering": "answer",
+    "history": "runs trace",
+    "reporting": "compare cost",
+    "keeping": "rate export-run delete prune",
+    "testing": "test",
+    "evaluating": "eval",
+    "diffing": "diff",
+    "servers": "doctor tools add-servers login logout",
+    "knowledge": "knowledge",
+    "skills": "skills",
+    "serving": "serve mcp",
+    "worker": "worker",
 }
+HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 # A value such as -1, or "- id: hello" with its h, is no option.
 _TAKES_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-for _name, _command in _COMMANDS.items():
-    app.command(_name, context_settings=_TAKES_ANY_TEXT if _name in ("edit", "answer") else None)(_command)
-app.add_typer(knowledge.commands, name="knowledge")
-_NAMES = {*_COMMANDS, "knowledge"}
 
 
 def _print_version(wanted: bool) -> None:
@@ -57,7 +45,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
@@ -66,19 +53,39 @@ def _options(
     pass
 
 
+def application(only: str | None = None) -> typer.Typer:
+    """The whole command line, or as much of it as one command needs."""
+    app = typer.Typer(
+        help="Draw, run and debug LLM agent workflows. `plait PATH` opens the editor on a project or a file.",
+        callback=_options,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in [HOMES[only]] if only in HOMES else _MODULES:
+        for name, command in import_module(f"plait.cli.{module}").COMMANDS.items():
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, name=name)
+            else:
+                settings = _TAKES_ANY_TEXT if name in ("edit", "answer") else None
+                app.command(name, context_settings=settings)(command)
+    return app
+
+
 def invoke(arguments: list[str]) -> int:
     """Runs one command, and gives its exit status."""
-    if not arguments or not (arguments[0] in _NAMES or arguments[0].startswith("-")):
+    if not arguments or not (arguments[0] in HOMES or arguments[0].startswith("-")):
         arguments = ["open", *arguments]
     as_json = "--json" in arguments
     try:
-        return int(app(arguments, prog_name="plait", standalone_mode=False) or 0)
+        return int(application(arguments[0])(arguments, prog_name="plait", standalone_mode=False) or 0)
     except Invalid as refusal:
         return refuse(refusal.diagnostics, as_json)
     except JournalError as problem:
         return refuse([Diagnostic(code="journal", message=str(problem))], as_json)
     except typer.TyperException as problem:
-        command = f"plait {arguments[0]}" if arguments[0] in _NAMES else "plait"
+        command = f"plait {arguments[0]}" if arguments[0] in HOMES else "plait"
         return refuse(
             [Diagnostic(code="usage", message=f"{problem.format_message()} See `{command} --help`.")], as_json
         )

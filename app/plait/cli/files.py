@@ -16,9 +16,9 @@ def open_editor(
 ) -> int:
     """Open the editor. The word `open` may be left out."""
     if path is not None and not path.exists():
-        from plait.cli import _COMMANDS
+        from plait.cli import HOMES
 
-        mend = suggest(str(path), _COMMANDS, "Check the path, or make a project there with `plait init`.")
+        mend = suggest(str(path), HOMES, "Check the path, or make a project there with `plait init`.")
         raise Invalid.because("unreadable", f"There is no such file, folder or command. {mend}", str(path))
     from plait.editor.launch import launch
 

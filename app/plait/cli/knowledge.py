@@ -180,3 +180,6 @@ def evaluate(
     for remark in measured.notes:
         note(remark)
     return 0
+
+
+COMMANDS = {"knowledge": commands}

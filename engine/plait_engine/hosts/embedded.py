@@ -15,10 +15,9 @@ from plait_engine.debugging.record import ending_from, own_writes
 from plait_engine.errors import Invalid, JournalError
 from plait_engine.events import Answer, Asked, Event, Recorded, RunEnded
 from plait_engine.hosts.reuse import Reuse
-from plait_engine.hosts.steps import Answerer, Steps
+from plait_engine.hosts.steps import Answerer, Preparer, Steps
 from plait_engine.journal import Writer
 from plait_engine.planning import Plan
-from plait_engine.ports import Resources
 from plait_engine.questions import check_answer, doubt_about
 from plait_engine.scheduling import Region, Scheduler, Stopped
 from plait_engine.trace import writes_in_doubt
@@ -32,17 +31,13 @@ _TIMED_OUT = Answer("reject", comment="No decision was made in time.")
 
 
 class EmbeddedHost:
-    """`resources` gives the models and tools of each workflow file in the run."""
-
     now = staticmethod(time.time)
 
-    def __init__(
-        self, writer: Writer, plan: Plan, resources: dict[str, Resources], answerer: Answerer
-    ) -> None:
+    def __init__(self, writer: Writer, plan: Plan, prepare: Preparer, answerer: Answerer) -> None:
         self.writer, self.plan = writer, plan
         self.trace = writer.trace
         self.listeners: list[Callable[[Event], None]] = []
-        self.step = Steps(self, resources, answerer).step
+        self.step = Steps(self, prepare, answerer).step
         self.reuse: Reuse | None = None
         self._is_due_soon = False
         self._debugger: Debugger | None = None

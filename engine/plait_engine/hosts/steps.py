@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from plait_engine.errors import Failure, Inquiry, NoAnswer, StepFailed
 from plait_engine.events import Asked, Attempted, StepEnd, StepEnded, StepStarted, Streamed
-from plait_engine.ports import Attempt, Call, Resources
+from plait_engine.ports import Attempt, Call
 from plait_engine.questions import doubt_about
 from plait_engine.scheduling import Region, StepOrder, Stopped, Vouched
 from plait_engine.trace import Step
@@ -16,6 +16,8 @@ from plait_engine.values import Json, adopt
 if TYPE_CHECKING:
     from plait_engine.hosts.embedded import EmbeddedHost
 
+# Finds and connects to whatever will answer a step, as `Resources.prepare` does.
+Preparer: TypeAlias = Callable[[StepOrder], Awaitable[Call]]
 # Takes a step's file, kind and request, and gives a digest of whatever would answer it.
 Answerer: TypeAlias = Callable[[str, str, Json], str]
 
@@ -48,10 +50,10 @@ class _Progress:
 
 
 class Steps:
-    def __init__(self, host: "EmbeddedHost", resources: dict[str, Resources], answerer: Answerer) -> None:
+    def __init__(self, host: "EmbeddedHost", prepare: Preparer, answerer: Answerer) -> None:
         self.host = host
         self.spans = host.trace.spans
-        self.resources, self.answerer = resources, answerer
+        self.prepare, self.answerer = prepare, answerer
 
     async def step(self, region: Region, order: StepOrder) -> Json:
         span, reuse = self.spans[order.path], self.host.reuse
@@ -65,7 +67,7 @@ class Steps:
         if step is None:
             with region.interruptible():
                 try:
-                    call = await self.resources[order.file].prepare(order.kind, order.request)
+                    call = await self.prepare(order)
                 except Failure as failure:
                     self._start(order)
                     self.host.emit(_unanswered(order, "unsent", failure))
@@ -169,7 +171,7 @@ class Steps:
             return self._end_write(_unanswered(order, "failed", failure))
         call: Call | Failure
         try:
-            call = await self.resources[order.file].prepare(order.kind, order.request)
+            call = await self.prepare(order)
         except Failure as failure:
             # The first try is as much in doubt as before.
             call = failure
