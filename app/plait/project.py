@@ -5,6 +5,7 @@ import getpass
 import os
 import time
 from collections.abc import Callable, Coroutine, Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar, overload
 
@@ -27,7 +28,7 @@ from plait_engine.hosts.embedded import EmbeddedHost
 from plait_engine.hosts.steps import Preparer
 from plait_engine.journal import Journal, RunSummary, Writer
 from plait_engine.questions import number_as_of
-from plait_engine.trace import Trace
+from plait_engine.trace import RunStatus, Trace
 from plait_engine.values import Json, adopt
 from plait_resources.connections import Connections
 
@@ -36,16 +37,22 @@ Workflow: TypeAlias = str | os.PathLike[str] | Checked
 
 # How long to wait for another process to let go of a run.
 CLAIM_SECONDS = 10
+_FINAL: tuple[RunStatus, ...] = ("succeeded", "failed")
+
+
+def id_for_key(key: str) -> str:
+    """Longer than a random id, since a collision could not be drawn again."""
+    return sha256(key.encode(errors="surrogatepass")).hexdigest()[:24]
 
 
 class Project:
     """The project that holds `path`. Use it on one event loop, and close it to end its MCP servers."""
 
-    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
+    def __init__(self, path: str | os.PathLike[str] = ".", *, journal: Journal | None = None) -> None:
         if not Path(path).exists():
             raise Invalid.because("unreadable", "There is no such file or folder. Check the path.", str(path))
         self.root = find_root(Path(path))
-        self.journal = Journal(self.root / STATE_FOLDER)
+        self.journal = journal or Journal(self.root / STATE_FOLDER)
         self.connections = Connections(self.root)
         self.history, self.telemetry = History(self.root), Telemetry(self.root)
         self._functions: set[str] = set()
@@ -99,10 +106,17 @@ class Project:
         *,
         pins: PinValues | None = None,
         debugger: Debugger | None = None,
+        session: str | None = None,
+        key: str | None = None,
     ) -> Run:
+        """Starts a run. With a `key` that was used before, it gives that run again, and carries it on."""
+
         async def begin() -> Carrier:
             launch = Launch(self._checked(workflow), inputs, pins)
-            return await self._begin(launch.checked, launch.whole(), debugger)
+            started = structs.replace(launch.whole(), session=session)
+            if key is None:
+                return await self._begin(launch.checked, started, debugger)
+            return await self._begin_once(id_for_key(key), launch.checked, started, debugger)
 
         return self._open(begin())
 
@@ -205,7 +219,7 @@ class Project:
 
     def resume(self, run_id: str, *, retry_failed: bool = False, debugger: Debugger | None = None) -> Run:
         """Carries on after a crash or a stop. With `retry_failed`, a failed run tries what failed again."""
-        return self._open(self._take_up(run_id, None, debugger, retry_failed))
+        return self._open(self._take_up(run_id, None, debugger, ("succeeded",) if retry_failed else _FINAL))
 
     def stop(self, run_id: str) -> Run:
         """Stops a run and withdraws its approvals. It can be resumed."""
@@ -241,7 +255,36 @@ class Project:
         return workflow if isinstance(workflow, Checked) else self.load(workflow)
 
     async def _begin(self, checked: Checked, started: RunStarted, debugger: Debugger | None) -> Carrier:
-        host = self._host(await self._claim(os.urandom(6).hex()), checked)
+        while (writer := self.journal.claim(os.urandom(6).hex())) is None or writer.trace.run_id:
+            if writer:
+                writer.close()
+        return self._start(writer, checked, started, debugger)
+
+    async def _begin_once(
+        self, run_id: str, checked: Checked, started: RunStarted, debugger: Debugger | None
+    ) -> Carrier:
+        claimed = await self._claim_or_join(run_id)
+        earlier = claimed.host.trace if isinstance(claimed, Carrier) else claimed.trace
+        if isinstance(claimed, Writer):
+            if not earlier.run_id:
+                return self._start(claimed, checked, started, debugger)
+            claimed.close()
+        if (earlier.file, earlier.root.input, earlier.session) != (
+            started.file,
+            started.inputs,
+            started.session,
+        ):
+            message = (
+                f"This key already started run {run_id}, with other inputs. Use a new key for a new run."
+            )
+            raise Invalid.because("key-reused", message)
+        # Asking again must not undo a stop.
+        return await self._take_up(run_id, None, debugger, ended=(*_FINAL, "cancelled"))
+
+    def _start(
+        self, writer: Writer, checked: Checked, started: RunStarted, debugger: Debugger | None
+    ) -> Carrier:
+        host = self._host(writer, checked)
         try:
             host.watch(debugger)
             host.emit(
@@ -258,7 +301,7 @@ class Project:
         run_id: str,
         act: Callable[[EmbeddedHost], None] | None,
         debugger: Debugger | None = None,
-        retry_failed: bool = False,
+        ended: tuple[RunStatus, ...] = _FINAL,
     ) -> Carrier:
         run_id = self.journal.find(run_id).run_id
         writer = await self._claim_or_join(run_id)
@@ -273,8 +316,7 @@ class Project:
             checked = self.as_it_ran(writer.trace)
             status = writer.trace.status
             host = self._host(writer, checked)
-            retry_failed &= status == "failed"
-            finished = status in ("succeeded", "failed") and not retry_failed
+            finished = status in ended
             # Carrying on without them would fail nodes that are sound.
             absent = (
                 None if finished or act is EmbeddedHost.stop else _absent_functions(writer.trace, checked)
@@ -283,7 +325,7 @@ class Project:
                 raise Invalid.because("unknown-tool", absent)
             if not finished:
                 host.watch(debugger)
-                host.take_over(writes_beside(self.journal, writer.trace), retry_failed=retry_failed)
+                host.take_over(writes_beside(self.journal, writer.trace), retry_failed=status == "failed")
             if act:
                 act(host)
             if absent:
@@ -293,11 +335,6 @@ class Project:
             (host.release if host else writer.close)()
             raise
         return self._hold(Carrier(self.journal, host, finished=finished or bool(absent)), checked)
-
-    async def _claim(self, run_id: str) -> Writer:
-        writer = await self._claim_or_join(run_id)
-        assert isinstance(writer, Writer)
-        return writer
 
     async def _claim_or_join(self, run_id: str) -> Writer | Carrier:
         deadline = time.monotonic() + CLAIM_SECONDS

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 
 import msgspec
 from msgspec import Raw, Struct
@@ -11,7 +10,7 @@ from msgspec import Raw, Struct
 from plait_engine.debugging.record import says_more, writes_of
 from plait_engine.errors import JournalError
 from plait_engine.events import Event
-from plait_engine.journal import Journal, Rating, RunSummary, try_lock
+from plait_engine.journal import Journal, Rating, RunSummary
 from plait_engine.trace import Trace, writes_in_doubt
 from plait_engine.values import to_json
 
@@ -121,9 +120,9 @@ class Archive(Journal):
         """Why a run must stay. Its lock keeps it as it was found until it is gone."""
         if run.status == "succeeded":
             return None
-        if not try_lock(lock := self._lock(run.run_id)):
+        if (release := self._hold(run.run_id)) is None:
             return "it is running"
-        locks.callback(lock.release)
+        locks.callback(release)
         trace = self._fold(self.events(run.run_id))
         if trace.status == "running":
             trace.interrupt()
@@ -135,8 +134,7 @@ class Archive(Journal):
             for table, key in (("runs", "id"), ("commits", "run"), ("digests", "run")):
                 database.executemany(f"DELETE FROM {table} WHERE {key} = ?", rows)
         for (run_id,) in rows:
-            with suppress(OSError):
-                Path(self.folder, "locks", run_id).unlink()
+            self._discard_lock(run_id)
 
     def _shrink(self) -> None:
         with self._explained("written"):

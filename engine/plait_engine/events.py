@@ -79,6 +79,7 @@ class RunStarted(_Event, frozen=True):
     """`texts` holds every workflow file that the run depends on, by its path from the project root.
 
     `functions` names the Python tools that its program had registered. `pins` is by file, then node id.
+    `session` names the conversation of which the run is a turn.
     """
 
     run_id: str
@@ -90,6 +91,7 @@ class RunStarted(_Event, frozen=True):
     pins: dict[str, dict[str, Json]] = {}
     origin: Origin | None = None
     record: tuple[Recorded, ...] = ()
+    session: str | None = None
 
 
 class Inherited(_Event, frozen=True):

@@ -1,8 +1,9 @@
 """The only record of runs: append-only events in SQLite, with one writer for each run."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -27,8 +28,9 @@ FORMAT = 1
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS runs (
-        id TEXT NOT NULL UNIQUE, summary BLOB NOT NULL, rating TEXT, note TEXT, family TEXT
+        id TEXT NOT NULL UNIQUE, summary BLOB NOT NULL, rating TEXT, note TEXT, family TEXT, session TEXT
     );
+    CREATE INDEX IF NOT EXISTS turns ON runs (session) WHERE session IS NOT NULL;
     CREATE INDEX IF NOT EXISTS reruns ON runs (family) WHERE family IS NOT NULL;
     CREATE TABLE IF NOT EXISTS digests (run TEXT NOT NULL UNIQUE, updated REAL, digest BLOB);
     CREATE TABLE IF NOT EXISTS commits (
@@ -41,6 +43,7 @@ _BUSY_SECONDS = 30
 _LISTED = "SELECT summary, rating, note FROM runs"
 
 Rating: TypeAlias = Literal["up", "down"]
+Release: TypeAlias = Callable[[], object]
 
 
 class RunSummary(Struct, frozen=True, gc=False):
@@ -126,7 +129,7 @@ class Journal:
     @collector_paused()
     def runs(self) -> list[RunSummary]:
         """Newest first."""
-        if not self.path.exists():
+        if not self._exists():
             return []
         with self._explained("read"):
             rows = self._connect().execute(f"{_LISTED} ORDER BY rowid DESC").fetchall()
@@ -136,7 +139,7 @@ class Journal:
         """The run with this id, or the only one whose id starts with it."""
         rows = []
         with self._explained("read"):
-            if self.path.exists() and run_id.isalnum():
+            if self._exists() and run_id.isalnum():
                 query = f"{_LISTED} WHERE id >= ? AND id < ? || '~' LIMIT 2"
                 rows = self._connect().execute(query, (run_id, run_id)).fetchall()
             if len(rows) == 1:
@@ -150,6 +153,14 @@ class Journal:
         with self._explained("read"):
             query = f"{_LISTED} WHERE id = ?1 OR family = ?1 ORDER BY rowid DESC"
             return [_summary(*row) for row in self._connect().execute(query, (first,))]
+
+    def session(self, session: str) -> list[RunSummary]:
+        """The turns of a conversation, oldest first."""
+        if not self._exists():
+            return []
+        with self._explained("read"):
+            rows = self._connect().execute(f"{_LISTED} WHERE session = ? ORDER BY rowid", (session,))
+            return [self._checked(_summary(*row)) for row in rows.fetchall()]
 
     def events(self, run_id: str) -> list[Event]:
         with collector_paused():
@@ -166,7 +177,7 @@ class Journal:
 
     def revision(self) -> int | None:
         """A number that changes whenever another process commits."""
-        if not self.path.exists():
+        if not self._exists():
             return None
         with self._explained("read"):
             return int(self._connect().execute("PRAGMA data_version").fetchone()[0])
@@ -174,16 +185,21 @@ class Journal:
     def claim(self, run_id: str) -> "Writer | None":
         """The sole right to add to a run, old or new. None while someone else has it."""
         with self._explained("written"):
-            make_state_folder(self.folder)
-            lock = self._lock(run_id)
-            if not try_lock(lock):
+            self._make_folder()
+            if (release := self._hold(run_id)) is None:
                 return None
         try:
             commits = self._commits(run_id)
-            return Writer(self, run_id, lock, self._fold(self._decoded(commits)), len(commits))
+            return Writer(self, run_id, release, self._fold(self._decoded(commits)), len(commits))
         except BaseException:
-            lock.release()
+            release()
             raise
+
+    def _exists(self) -> bool:
+        return self.path.exists()
+
+    def _make_folder(self) -> None:
+        make_state_folder(self.folder)
 
     def _commits(self, run_id: str) -> list[bytes]:
         with self._explained("read"):
@@ -228,29 +244,47 @@ class Journal:
                 database.execute("BEGIN IMMEDIATE")
                 database.execute("INSERT INTO commits VALUES (?, ?, ?)", row)
                 database.execute(
-                    "INSERT INTO runs VALUES (?1, ?2, NULL, '', ?3) "
+                    "INSERT INTO runs VALUES (?1, ?2, NULL, '', ?3, ?4) "
                     "ON CONFLICT (id) DO UPDATE SET summary = ?2",
-                    (run_id, _encode(RunSummary.of(trace)), trace.origin and trace.origin.family),
+                    (
+                        run_id,
+                        _encode(RunSummary.of(trace)),
+                        trace.origin and trace.origin.family,
+                        trace.session,
+                    ),
                 )
 
     def _checked(self, summary: RunSummary) -> RunSummary:
         """A run that says it is running, while no process holds its lock, has crashed."""
-        if summary.status != "running" or not try_lock(lock := self._lock(summary.run_id)):
+        if summary.status != "running" or (release := self._hold(summary.run_id)) is None:
             return summary
         try:
             # It may have ended between the first look and the lock.
             row = self._connect().execute(f"{_LISTED} WHERE id = ?", (summary.run_id,)).fetchone()
         finally:
-            lock.release()
+            release()
         summary = _summary(*row) if row else summary
         return (
             msgspec.structs.replace(summary, status="interrupted") if summary.status == "running" else summary
         )
 
+    def _hold(self, run_id: str) -> Release | None:
+        """Takes a run's lock, unless someone has it."""
+        lock = self._lock(run_id)
+        try:
+            lock.acquire(blocking=False)
+        except TimeoutError:
+            return None
+        return lock.release
+
+    def _discard_lock(self, run_id: str) -> None:
+        with suppress(OSError):
+            (self.folder / "locks" / run_id).unlink()
+
     def _lock(self, name: str) -> "BaseFileLock":
         from filelock import FileLock
 
-        return FileLock(self.folder / "locks" / name, thread_local=False)
+        return FileLock(f"{self.folder}/locks/{name}", thread_local=False)
 
     def _connect(self) -> sqlite3.Connection:
         if self._database is None:
@@ -292,22 +326,43 @@ class Journal:
         )
 
 
-def try_lock(lock: "BaseFileLock") -> bool:
-    with suppress(TimeoutError):
-        lock.acquire(blocking=False)
-    return lock.is_locked
+class MemoryJournal(Journal):
+    """For runs that need not outlive the process, such as those of tests. It touches no file."""
+
+    def __init__(self) -> None:
+        super().__init__(Path())
+        self._held: set[str] = set()
+
+    def _exists(self) -> bool:
+        return True
+
+    def _make_folder(self) -> None:
+        pass
+
+    def _hold(self, run_id: str) -> Release | None:
+        if run_id in self._held:
+            return None
+        self._held.add(run_id)
+        return partial(self._held.discard, run_id)
+
+    def _discard_lock(self, run_id: str) -> None:
+        pass
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._database is None:
+            self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._database.executescript(_SCHEMA)
+        return self._database
 
 
 class Writer:
     """Appends to one run, and holds its lock until closed. `trace` is the run as it stood when claimed."""
 
-    def __init__(
-        self, journal: Journal, run_id: str, lock: "BaseFileLock", trace: Trace, commits: int
-    ) -> None:
+    def __init__(self, journal: Journal, run_id: str, release: Release, trace: Trace, commits: int) -> None:
         self.run_id = run_id
         self.trace = trace
         self.batch: list[Event] = []
-        self._journal, self._lock, self._commits = journal, lock, commits
+        self._journal, self._release, self._commits = journal, release, commits
         self._listed: tuple[object, ...] | None = None
         self._broken: JournalError | None = None
         self._conversations = Conversations()
@@ -333,9 +388,8 @@ class Writer:
 
     def close(self) -> None:
         """Lets go of the run. Whatever was not committed is dropped."""
-        self._lock.release()
+        self._release()
         if self.trace.status == "succeeded" and not self._broken:
-            with suppress(OSError):
-                Path(self._lock.lock_file).unlink()
+            self._journal._discard_lock(self.run_id)
         # A tool that ignores cancellation must not carry on a run that another process may hold by now.
         self._broken = JournalError(f"This process has let go of run {self.run_id}.")

@@ -108,6 +108,7 @@ class Trace:
         self.paused: dict[str, events.Paused] = {}
         self.pins: dict[str, dict[str, Json]] = {}
         self.origin: events.Origin | None = None
+        self.session: str | None = None
         # What earlier runs left to this one, and the ids of what it has used.
         self.record: dict[str, events.Recorded] = {}
         self.taken: set[str] = set()
@@ -177,6 +178,7 @@ class Trace:
         self.run_id, self.workflow, self.file = event.run_id, event.workflow, event.file
         self.texts, self.root.input, self.root.started = event.texts, event.inputs, event.at
         self.functions, self.pins, self.origin = event.functions, event.pins, event.origin
+        self.session = event.session
         self._inherited(event)
 
     def _inherited(self, event: events.RunStarted | events.Inherited) -> None:

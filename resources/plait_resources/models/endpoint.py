@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import lru_cache
 
 import httpx
 import msgspec
@@ -33,6 +34,21 @@ _DRAIN_SECONDS = 0.25
 _FRAMING = 8
 
 
+# Each run has endpoints of its own, and parsing is a tenth of what it adds to a call.
+_parsed = lru_cache(256)(httpx.URL)
+
+
+@lru_cache(256)
+def _joined(base_url: str, path: str) -> httpx.URL:
+    base = _parsed(base_url)
+    folder, _, ours = base.raw_path.decode().partition("?")
+    tail, _, theirs = path.partition("?")
+    # An address that comes from a variable often ends in a slash of its own.
+    place = re.sub("//+", "/", f"{folder}/{tail}")
+    query = "&".join(filter(None, (ours, theirs)))
+    return base.copy_with(userinfo=b"", raw_path=f"{place}?{query}".rstrip("?").encode())
+
+
 class Endpoint:
     """`written` is the provider as the settings have it, which is all that messages may show."""
 
@@ -50,12 +66,10 @@ class Endpoint:
         )
         self._headers.update({name: value.strip() for name, value in provider.headers.items()})
         self._conceded: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
-        self._urls: dict[str, httpx.URL] = {}
         try:
-            base = httpx.URL(provider.base_url)
+            base = _parsed(provider.base_url)
         except (httpx.InvalidURL, ValueError):
             raise Failure(f"The base_url {self._address} is not a valid URL. Mend it.", final=True) from None
-        self._base = base.copy_with(userinfo=b"")
         self._auth = httpx.BasicAuth(base.username, base.password) if base.userinfo else None
 
     async def ask(self, model: Model, request: ModelRequest, answer: Answer) -> ModelReply:
@@ -106,14 +120,7 @@ class Endpoint:
             raise self._no_model_server() from None
 
     def _url(self, path: str) -> httpx.URL:
-        if path not in self._urls:
-            folder, _, ours = self._base.raw_path.decode().partition("?")
-            tail, _, theirs = path.partition("?")
-            # An address that comes from a variable often ends in a slash of its own.
-            place = re.sub("//+", "/", f"{folder}/{tail}")
-            query = "&".join(filter(None, (ours, theirs)))
-            self._urls[path] = self._base.copy_with(raw_path=f"{place}?{query}".rstrip("?").encode())
-        return self._urls[path]
+        return _joined(self._provider.base_url, path)
 
     def _body(self, query: Query, model: Model) -> bytes:
         return check(_overlaid(self._wire.body(query), model.parameters))
