@@ -244,6 +244,8 @@ class Artist:
         for name, words in box.rows:
             colour, y = _tone("good" if name == face.taken else "muted", face.dim), box.y + box.row_y(name)
             to_left = box.shape != "outputs"
+            if face.ports and (mark := dict(face.ports).get(name)):
+                words, colour = f"{mark.words} · {words}", theme[mark.tone]
             self._write(
                 words, box.x + (box.w - 12 if to_left else 12), y, box.w - 24, colour, to_left=to_left
             )

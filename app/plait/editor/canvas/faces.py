@@ -7,6 +7,7 @@ from plait import wording
 from plait.editor.canvas.boxes import Box
 from plait.editor.canvas.wires import Wire
 from plait.editor.kit.theme import SEVERITY_LOOKS, STATUS_LOOKS
+from plait.editor.state.overlays import Mark
 from plait.editor.state.run_view import RunView
 from plait.editor.state.sheet import Sheet
 from plait_engine.errors import Diagnostic, listed
@@ -35,6 +36,7 @@ class Face(NamedTuple):
     badge: tuple[str, str] | None = None
     stepper: str = ""
     stop: str | None = None  # a breakpoint's condition
+    ports: tuple[tuple[str, Mark], ...] = ()
 
 
 def _figures(trace: Trace, span: Span) -> str:
@@ -58,6 +60,12 @@ class Faces:
         """A `plain` face is for a picture: it has no problems, marks or run."""
         self.sheet, self.run, self.plain = sheet, RunView() if plain else sheet.run, plain
         self._known: dict[Box, Face] = {}
+        self._marks: dict[str, list[Mark]] = {}
+        self._route_marks: dict[tuple[str, str], Mark] = {}
+        for overlay in () if plain else sheet.overlays.values():
+            self._route_marks |= overlay.routes
+            for key, mark in overlay.nodes.items():
+                self._marks.setdefault(key, []).append(mark)
         self.problems: dict[str, list[Diagnostic]] = {}
         for problem in sorted([] if plain else sheet.problems, key=lambda problem: problem.severity):
             if problem.file == sheet.name and (key := sheet.subject_of(problem)):
@@ -65,10 +73,12 @@ class Faces:
 
     def __getitem__(self, box: Box) -> Face:
         if box not in self._known:
-            self._known[box] = self._flagged(
-                box, self._node(box.planned) if box.planned else self._other(box)
-            )
+            face = self._flagged(box, self._node(box.planned) if box.planned else self._other(box))
+            self._known[box] = face._replace(ports=self._ports(box)) if self._route_marks else face
         return self._known[box]
+
+    def _ports(self, box: Box) -> tuple[tuple[str, Mark], ...]:
+        return tuple((name, mark) for name, _ in box.rows if (mark := self._route_marks.get((box.key, name))))
 
     def _other(self, box: Box) -> Face:
         if box.key == TRIGGER:
@@ -113,6 +123,7 @@ class Faces:
             *[("pinned", "pink")] * (key in self.sheet.pins),
             *[("stale", "warn")] * (key in self._stale),
             *filter(None, [_GIT_MARKS.get(self.sheet.git_marks.get(key, ""))]),
+            *(mark[:2] for mark in self._marks.get(key, ())),
         ]
         return (" · ".join(words for words, _ in marks), marks[0][1]) if marks else None
 
@@ -164,6 +175,8 @@ class Faces:
             return SEVERITY_LOOKS[self.problems[box.key][0].severity][1]
         if self.run.trace and (span := self.run.span_of(box.planned)):
             return STATUS_LOOKS[self.run.status_of(span)][1]
+        if box.key in self._marks:
+            return self._marks[box.key][0].tone
         return (box.planned.reading.node_type or Node).hue
 
     def tooltip(self, box: Box) -> str:
@@ -176,9 +189,13 @@ class Faces:
                 str(box.planned.data.get("description") or ""),
             ]
             lines += [f"It can run only once {listed(sorted(guards))} has approved."] if guards else []
+        lines += (mark.tip for mark in (*self._marks.get(box.key, ()), *dict(self[box].ports).values()))
         return "\n".join(dict.fromkeys(filter(None, lines)))
 
     def wire_token(self, wire: Wire) -> str:
+        is_marked = self._route_marks and wire.link.kind == "route"
+        if is_marked and (mark := self._route_marks.get((wire.link.source, wire.link.field))):
+            return mark.tone
         # Most nodes read some input, and those wires would drown the order of the work.
         node = wire.target.planned if wire.link.source == TRIGGER else None
         if node and any(each.waits_for for each in (node, *node.containers())):

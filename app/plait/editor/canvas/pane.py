@@ -69,6 +69,7 @@ class Canvas(View):
         self._run_timer.timeout.connect(self.redraw)
         sheet.graph_changed.connect(self._follow_if_shown)
         sheet.problems_changed.connect(self._redraw_if_current)
+        sheet.marks_changed.connect(self._redraw_if_current)
         sheet.run_changed.connect(self._follow_run)
         sheet.selection_changed.connect(self._follow_selection)
         theme.changed.connect(self._redraw_if_current)

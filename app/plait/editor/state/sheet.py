@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from plait.checking import Checked
 from plait.editor.kit.tasks import words_of
 from plait.editor.state.history import History, Step, moves_between
+from plait.editor.state.overlays import Overlay
 from plait.editor.state.run_view import RunView
 from plait.editor.state.storage import Storage, Version
 from plait.folders import SETTINGS_FILE
@@ -56,6 +57,7 @@ class Sheet(QObject):
     problems_changed = Signal()
     standing_changed = Signal()  # saved, unsaved or in conflict
     run_changed = Signal()
+    marks_changed = Signal()
     noticed = Signal(str)
     renamed = Signal(str, str)
 
@@ -78,6 +80,7 @@ class Sheet(QObject):
         self.run.changed.connect(self.run_changed)
         self.settings = Settings.model_construct()
         self.git_marks: dict[str, str] = {}
+        self.overlays: dict[str, Overlay] = {}
         # By node id. A breakpoint's condition may be empty.
         self.breakpoints: dict[str, str] = {}
         self.pins: dict[str, Json] = {}
@@ -151,6 +154,12 @@ class Sheet(QObject):
         if (names := list(dict.fromkeys(names))) != self.selection:
             self.selection, self.run.focus = names, None
             self.selection_changed.emit(origin)
+
+    def set_overlay(self, name: str, overlay: Overlay) -> None:
+        """Replaces the canvas's marks of that name. An empty overlay takes them off."""
+        if overlay != self.overlays.get(name, Overlay()):
+            self.overlays[name] = overlay
+            self.marks_changed.emit()
 
     def look_at(self, path: str, call: int | None = None) -> None:
         """Picks a span, and selects its node, or the one that calls the file that it is in."""
