@@ -22,23 +22,26 @@ from plait_engine.values import Json, excerpt
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT = 1
+FORMAT = 2
 # A row holds all the events of one commit, which is several times quicker than a row for each.
 # A summary and a digest only spare a listing and a report from folding every run's events.
-_SCHEMA = f"""
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS runs (
-        id TEXT NOT NULL UNIQUE, summary BLOB NOT NULL, rating TEXT, note TEXT, family TEXT, session TEXT
+# Each script brings a journal to the next format.
+_STEPS = (
+    """
+    CREATE TABLE runs (
+        id TEXT NOT NULL UNIQUE, summary BLOB NOT NULL, rating TEXT, note TEXT, family TEXT
     );
-    CREATE INDEX IF NOT EXISTS turns ON runs (session) WHERE session IS NOT NULL;
-    CREATE INDEX IF NOT EXISTS reruns ON runs (family) WHERE family IS NOT NULL;
-    CREATE TABLE IF NOT EXISTS digests (run TEXT NOT NULL UNIQUE, updated REAL, digest BLOB);
-    CREATE TABLE IF NOT EXISTS commits (
+    CREATE INDEX reruns ON runs (family) WHERE family IS NOT NULL;
+    CREATE TABLE digests (run TEXT NOT NULL UNIQUE, updated REAL, digest BLOB);
+    CREATE TABLE commits (
         run TEXT NOT NULL, number INTEGER NOT NULL, events BLOB NOT NULL, UNIQUE (run, number)
     );
-    PRAGMA user_version = {FORMAT};
-    COMMIT;
-"""
+    """,
+    """
+    ALTER TABLE runs ADD COLUMN session TEXT;
+    CREATE INDEX turns ON runs (session) WHERE session IS NOT NULL;
+    """,
+)
 _BUSY_SECONDS = 30
 _LISTED = "SELECT summary, rating, note FROM runs"
 
@@ -103,6 +106,15 @@ _decode_summary = msgspec.json.Decoder(RunSummary).decode
 def _summary(stored: bytes, rating: Rating | None, note: str) -> RunSummary:
     summary = _decode_summary(stored)
     return msgspec.structs.replace(summary, rating=rating, note=note) if rating or note else summary
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    steps = "".join(_STEPS[_version(database) :])
+    database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
 def make_state_folder(folder: Path) -> None:
@@ -300,15 +312,15 @@ class Journal:
         return self._database
 
     def _prepare(self, database: sqlite3.Connection) -> None:
-        version = database.execute("PRAGMA user_version").fetchone()[0]
+        version = _version(database)
         if version > FORMAT:
             raise JournalError(f"{self.path} was written by a newer Plait. Upgrade Plait to open it.")
-        if version == 0:
+        if version < FORMAT:
             # Two processes that switch to WAL at once fail without waiting for each other.
             with self._lock("journal"):
                 database.execute("PRAGMA auto_vacuum = INCREMENTAL")
                 database.execute("PRAGMA journal_mode = WAL")
-                database.executescript(_SCHEMA)
+                _upgrade(database)
         # On macOS a plain fsync stops at the drive's cache.
         database.execute("PRAGMA fullfsync = ON")
 
@@ -351,7 +363,7 @@ class MemoryJournal(Journal):
     def _connect(self) -> sqlite3.Connection:
         if self._database is None:
             self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            self._database.executescript(_SCHEMA)
+            _upgrade(self._database)
         return self._database
 
 

@@ -14,6 +14,7 @@ _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 _SQUARE = bytes.maketrans(b"{}", b"[]")
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
+_NOT_OPENERS = bytes(set(range(256)) - set(b"[{"))
 _KINDS = {
     type(None): "null",
     bool: "true or false",
@@ -99,7 +100,7 @@ def check(value: object) -> bytes:
         raise Failure(f"This is not a JSON value: {problem}", final=True) from None
     if len(data) > limits.NESTING:
         check_length(len(data))
-        if data.count(b"[") + data.count(b"{") > limits.NESTING and _too_deep(data):
+        if _too_deep(data):
             raise Failure(f"too-large: a value may be nested {limits.NESTING} deep. Flatten it.", final=True)
     return data
 
@@ -111,10 +112,13 @@ def adopt(value: object) -> Json:
 
 def _too_deep(data: bytes) -> bool:
     """Strips JSON down to its brackets, and peels off one level at a time. Walking it is ten times slower."""
+    if len(data.translate(None, _NOT_OPENERS)) <= limits.NESTING:
+        return False
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = data.translate(_SQUARE, _NOT_MARKS).replace(b'""', b"")
     brackets = b"".join(marks.split(b'"')[::2])
     for _ in range(limits.NESTING):
-        brackets = brackets.replace(b"[]", b"")
-    return bool(brackets)
+        if not (brackets := brackets.replace(b"[]", b"")):
+            return False
+    return True
