@@ -118,7 +118,4 @@ def _too_deep(data: bytes) -> bool:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = data.translate(_SQUARE, _NOT_MARKS).replace(b'""', b"")
     brackets = b"".join(marks.split(b'"')[::2])
-    for _ in range(limits.NESTING):
-        if not (brackets := brackets.replace(b"[]", b"")):
-            return False
-    return True
+    return all(brackets := brackets.replace(b"[]", b"") for _ in range(limits.NESTING))
