@@ -1,0 +1,198 @@
+"""Reads one version of a skill from its SKILL.md, its skill.yaml, or both."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from plait_engine.document.tree import Document, Keys
+from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.skills import Check, Skill
+from plait_engine.values import Json
+from plait_resources.skills import forms
+from plait_resources.skills.markdown import split
+
+NAME = re.compile(r"[^\W_][\w.-]*")
+VERSION = re.compile(r"[0-9A-Za-z][0-9A-Za-z.+-]{0,39}")
+_STANDARD_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+_STANDARD = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
+_FORMS: dict[str, Callable[[Json], Any]] = {
+    **dict.fromkeys(("name", "description", "owner", "domain", "tool", "workflow", "model"), forms.text),
+    **dict.fromkeys(("instructions", "human_fallback_prompt"), forms.text),
+    **dict.fromkeys(("examples", "counter_examples", "tags", "tools", "knowledge"), forms.texts),
+    **dict.fromkeys(("sensitivity", "clearance"), forms.level),
+    "can_trigger": forms.texts,
+    "priority": forms.priority,
+    "bias_weight": forms.weight,
+    "args": forms.arguments,
+    "max_steps": forms.steps,
+    "input_schema": forms.inputs,
+    "output_schema": forms.schema,
+    "brief": forms.brief,
+    "fallback_strategy": forms.ladder,
+    "side_effect": forms.effect,
+}
+FIELDS = (*_FORMS, "version", "preconditions", "success_criteria")
+# To ignore a fault in one of these would make a skill less careful than its author meant.
+_GUARDS = ("side_effect", "sensitivity", "clearance", "preconditions")
+
+
+class Place(Struct):
+    """The files of one version. `path` is its folder, or its lone YAML file less the ending."""
+
+    path: str
+    markdown: str = ""
+    yaml: str = ""
+    workflow: str = ""
+    lone: bool = False
+
+    @property
+    def stem(self) -> str:
+        return posixpath.basename(self.path).partition("@")[0]
+
+    @property
+    def suffix(self) -> str:
+        return posixpath.basename(self.path).partition("@")[2]
+
+
+class Reading:
+    """`skill` is None if `problems` holds an error."""
+
+    def __init__(self, place: Place, read: Callable[[str], str]) -> None:
+        self.place = place
+        self.problems: list[Diagnostic] = []
+        self.origins: dict[str, Document] = {}
+        self.fields: dict[str, Any] = {}
+        self.skill: Skill | None = None
+        try:
+            self._read_files(read)
+        except Invalid as refusal:
+            self.problems += refusal.diagnostics
+            return
+        self._name()
+        self._way()
+        if not any(problem.severity == "error" for problem in self.problems):
+            self.fields.setdefault("clearance", self.fields.get("sensitivity", 0))
+            self.fields["ladder"] = self.fields.pop("fallback_strategy", ())
+            folder = "" if place.lone else place.path
+            self.skill = Skill(file=place.yaml or place.markdown, folder=folder, **self.fields)
+
+    @property
+    def name(self) -> str:
+        return str(self.fields.get("name") or self.place.stem)
+
+    def diagnostic(
+        self, keys: Keys, code: str, message: str, severity: Literal["error", "warning"] = "warning"
+    ) -> Diagnostic:
+        """At a field, in whichever file has it."""
+        if keys and (document := self.origins.get(str(keys[0]))):
+            return document.diagnostic(keys, code, message, severity=severity)
+        file = self.place.yaml or self.place.markdown
+        return Diagnostic(severity=severity, code=code, file=file, line=1, column=1, message=message)
+
+    def _report(self, keys: Keys, code: str, message: str, *, error: bool = True) -> None:
+        self.problems.append(self.diagnostic(keys, code, message, "error" if error else "warning"))
+
+    def _read_files(self, read: Callable[[str], str]) -> None:
+        if file := self.place.markdown:
+            front, self.fields["instructions"] = split(read(file), file)
+            self._take(front, lenient=True)
+        if file := self.place.yaml:
+            self._take(Document(read(file), file), lenient=False)
+
+    def _take(self, document: Document, *, lenient: bool) -> None:
+        self.problems += document.problems
+        if not isinstance(document.data, dict | None):
+            raise Invalid([document.diagnostic((), "bad-value", "Write a mapping of fields to values.")])
+        for key, value in (document.data or {}).items():
+            if value is None or key in _STANDARD[2:] or key.startswith("x-"):
+                continue
+            self.origins[key] = document
+            if key not in FIELDS:
+                mend = suggest(key, FIELDS, "" if lenient else f"The fields are {listed(FIELDS, 30)}.")
+                message = f"There is no field '{key}'{', so it is ignored' * lenient}. {mend}".strip()
+                self._report((key,), "unknown-field", message, error=not lenient)
+                continue
+            if lenient and key not in _STANDARD:
+                message = f"Other clients allow no '{key}' in SKILL.md. Move it to skill.yaml."
+                self._report((key,), "not-standard", message, error=False)
+            try:
+                self.fields[key] = self._value(document, key, value)
+            except ValueError as fault:
+                error = not lenient or key in _GUARDS
+                self._report((key,), "bad-value", f"'{key}' cannot be used. {fault}", error=error)
+
+    def _value(self, document: Document, key: str, value: Json) -> Any:
+        if key == "version":
+            return version_at(document, (key,))
+        if key in ("preconditions", "success_criteria"):
+            return self._checks(key, value if isinstance(value, list) else [value])
+        return _FORMS[key](value)
+
+    def _checks(self, key: str, given: list[Json]) -> tuple[Check, ...]:
+        checks, subject = [], "trigger" if key == "preconditions" else "output"
+        for index, one in enumerate(given):
+            try:
+                check = forms.check(one, subject)
+            except ValueError as fault:
+                self._report((key, index), "bad-expression", str(fault))
+                continue
+            if check:
+                checks.append(check)
+            else:
+                message = f"Prose cannot be checked. Write 'NAME exists', or a test: ${{{subject}.NAME}} > 0."
+                self._report((key, index), "bad-expression", message, error=key in _GUARDS)
+        return tuple(checks)
+
+    def _name(self) -> None:
+        place, fields = self.place, self.fields
+        if not fields.get("description"):
+            self._report(("description",), "missing-field", "Add a 'description': what it does, and when.")
+        if not fields.get("name") and place.markdown:
+            self._report((), "missing-field", f"Add 'name: {place.stem}'.", error=False)
+        written = unicodedata.normalize("NFKC", self.name)
+        name = fields["name"] = "-".join(written.split())
+        if not NAME.fullmatch(name):
+            self._report(("name",), "bad-value", "Name a skill with letters of any script, digits and -.")
+        elif place.markdown and not (_STANDARD_NAME.fullmatch(written) and name == name.lower()[:64]):
+            message = "Other clients want a name of up to 64 lower-case letters, digits and single hyphens."
+            self._report(("name",), "not-standard", message, error=False)
+        elif not place.lone and name != unicodedata.normalize("NFKC", place.stem):
+            message = f"The skill is called '{name}', but its folder '{place.stem}'. Rename one of them."
+            self._report(("name",), "not-standard", message, error=False)
+        if place.suffix and fields.setdefault("version", place.suffix) != place.suffix:
+            message = f"This says {fields['version']}, but the name after @ says {place.suffix}. Change one."
+            self._report(("version",), "bad-value", message)
+        elif place.suffix and not VERSION.fullmatch(place.suffix):
+            self._report((), "bad-value", "After the @, write a version such as 2 or 1.4.0.")
+
+    def _way(self) -> None:
+        place, fields = self.place, self.fields
+        if fields.get("tool") and fields.get("workflow"):
+            self._report(("tool",), "bad-value", "A skill runs as a 'tool' or as a 'workflow'. Remove one.")
+        elif fields.get("tool"):
+            fields["way"] = "tool"
+        elif written := fields.get("workflow"):
+            base = posixpath.dirname(place.path) if place.lone else place.path
+            file = posixpath.normpath(posixpath.join(base, written.replace("\\", "/")))
+            fields["way"], fields["workflow"] = "workflow", file
+            if not file.startswith(f"{base}/"):
+                self._report(("workflow",), "bad-value", f"A skill's workflow must be inside {base}.")
+        elif place.workflow:
+            fields["way"], fields["workflow"] = "workflow", place.workflow
+        if "args" in fields and not fields.get("tool"):
+            self._report(
+                ("args",), "unknown-field", "'args' are those of a 'tool'. Name one, or remove them."
+            )
+
+
+def version_at(document: Document, keys: Keys) -> str:
+    """As it is written, since YAML reads 1.10 as 1.1."""
+    item = document.find(keys)[1].resolved
+    written = item.value if isinstance(item.value, str) else document.text[item.start : item.end]
+    if not VERSION.fullmatch(written):
+        raise ValueError("Write a version such as 2 or 1.4.0.")
+    return written

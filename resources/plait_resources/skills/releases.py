@@ -1,0 +1,71 @@
+"""skills/releases.yaml: which version of each skill is served, where it came from, and its last review."""
+
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from plait_engine.document.tree import Document, Keys
+from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.values import Json, is_number
+from plait_resources.skills.reading import version_at
+
+FILE = "skills/releases.yaml"
+_FIELDS = ("current", "share", "previous", "reviewed", "source", "path", "commit")
+
+
+class Release(Struct):
+    """`previous` has the versions that were current before, the latest last. `reviewed` is Unix time."""
+
+    current: str = ""
+    share: dict[str, float] = {}
+    previous: list[str] = []
+    reviewed: float = 0.0
+    source: str = ""
+    path: str = ""
+    commit: str = ""
+
+
+def read_releases(document: Document, problems: list[Diagnostic]) -> dict[str, Release]:
+    problems += document.problems
+    releases = {}
+    if not isinstance(document.data, dict | None):
+        problems.append(document.diagnostic((), "bad-value", "Write a mapping with an entry for each skill."))
+        return {}
+    for name, entry in (document.data or {}).items():
+        release = releases[name] = Release()
+        if not isinstance(entry, dict | None):
+            problems.append(document.diagnostic((name,), "bad-value", "Write a mapping, as in {current: 2}."))
+            continue
+        for key, value in (entry or {}).items():
+            try:
+                if value is not None:
+                    setattr(release, key, _value(document, (name, key), value))
+            except ValueError as fault:
+                problems.append(document.diagnostic((name, key), "bad-value", str(fault)))
+    return releases
+
+
+def _value(document: Document, keys: Keys, value: Json) -> Json:
+    match keys[-1]:
+        case "current":
+            return version_at(document, keys)
+        case "previous" if isinstance(value, list):
+            return [version_at(document, (*keys, index)) for index in range(len(value))]
+        case "previous":
+            return [version_at(document, keys)]
+        case "share":
+            shares = list(value.values()) if isinstance(value, dict) else [None]
+            if not all(is_number(share) and share >= 0 for share in shares) or sum(shares) > 100:
+                raise ValueError("Give each version a percentage, as in {2: 10}, and at most 100 in all.")
+            return {version: share for version, share in value.items() if share}
+        case "reviewed":
+            try:
+                moment = datetime.fromisoformat(str(value))
+            except ValueError:
+                raise ValueError("Write a time such as 2027-01-04T09:30:00Z.") from None
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        case "source" | "path" | "commit":
+            return str(value)
+        case key:
+            mend = suggest(str(key), _FIELDS, f"The fields are {listed(_FIELDS)}.")
+            raise ValueError(f"There is no field '{key}'. {mend}")
