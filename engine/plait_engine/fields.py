@@ -42,10 +42,30 @@ class Expression:
 
 @dataclass(frozen=True)
 class Route:
-    """The nodes to run when this node takes this route, which means that it ended with `status`."""
+    """The nodes to run when this node takes this route, which means that it ended with `status`.
+
+    With `only_with`, the node has this route only once it is written, or that other field is.
+    """
 
     label: str
     status: Ending = "succeeded"
+    only_with: str | None = None
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Routes that the user names: a mapping from each label to a section, whose `then` lists its nodes."""
+
+
+@dataclass(frozen=True)
+class Skills:
+    """The name of a skill that this node runs, or a list of names and patterns among which it chooses.
+
+    `version` is the field that may pin one. With `screens`, the node itself keeps sensitive data from them.
+    """
+
+    version: str | None = None
+    screens: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,7 +110,18 @@ class Shown:
     """How the inspector shows a field: with a special `widget`, and under a folded `group`."""
 
     widget: Literal[
-        "", "prose", "code", "model", "provider", "tool", "tools", "knowledge", "arguments", "schema"
+        "",
+        "prose",
+        "code",
+        "model",
+        "provider",
+        "tool",
+        "tools",
+        "knowledge",
+        "skill",
+        "skills",
+        "arguments",
+        "schema",
     ] = ""
     group: str = ""
 

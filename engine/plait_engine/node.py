@@ -11,7 +11,18 @@ from pydantic.fields import FieldInfo
 from plait_engine.document.tree import Keys
 from plait_engine.events import Answer
 from plait_engine.expressions.parts import Part
-from plait_engine.fields import Ending, Ids, Order, Receives, Route, Shown, SideEffect, Template, id_list
+from plait_engine.fields import (
+    Ending,
+    Ids,
+    Labelled,
+    Order,
+    Receives,
+    Route,
+    Shown,
+    SideEffect,
+    Template,
+    id_list,
+)
 from plait_engine.validation import Section
 from plait_engine.values import Json
 
@@ -23,7 +34,7 @@ _FAILURE = Shown(group="When it fails")
 
 
 class Outcome(Struct, frozen=True, gc=False):
-    """What `run` returns when a bare value does not say it all. `route` is the name of a Route field."""
+    """What `run` returns when a bare value does not say it all. `route` is a key from `routes_of`."""
 
     value: Json
     route: str | None = None
@@ -188,3 +199,36 @@ def marked(node_type: type[Node], kind: type[MarkerT]) -> dict[str, MarkerT]:
     """The fields that carry one kind of marker, by their YAML keys."""
     found = ((key, field.marker(kind)) for key, field in fields_of(node_type).items())
     return {key: marker for key, marker in found if marker is not None}
+
+
+@cache
+def _fixed_routes(node_type: type[Node]) -> tuple[dict[str, Route], bool]:
+    """With the error route last, and whether every node of the type has exactly these."""
+    routes: dict[str, Route] = marked(node_type, Route)
+    varies = marked(node_type, Labelled) or any(route.only_with for route in routes.values())
+    return dict(sorted(routes.items(), key=lambda entry: entry[0] == ERROR_ROUTE)), not varies
+
+
+def routes_of(node_type: type[Node], fields: Mapping[str, Json]) -> dict[str, Route]:
+    """The routes of a node as it is written, by key. A labelled one has a key such as `routes.billing`."""
+    fixed, is_all = _fixed_routes(node_type)
+    if is_all:
+        return fixed
+    sections = ((key, fields.get(key)) for key in marked(node_type, Labelled))
+    labelled = {
+        f"{key}.{label}": Route(label)
+        for key, labels in sections
+        if isinstance(labels, dict)
+        for label in labels
+    }
+    return labelled | {
+        key: route
+        for key, route in fixed.items()
+        if route.only_with is None or key in fields or fields.get(route.only_with)
+    }
+
+
+def route_place(key: str) -> Keys:
+    """Where in its node a route's ids stand. Any other field's key is its own place."""
+    field, dot, label = key.partition(".")
+    return (field, label, "then") if dot else (key,)

@@ -43,7 +43,7 @@ class Settings(Section):
         return list(self.providers | VENDORS)
 
     def provider(self, name: str) -> Provider:
-        return self.providers.get(name, Provider.model_construct()).over_preset(name)
+        return (self.providers.get(name) or Provider.model_construct()).over_preset(name)
 
     def with_fallbacks(self, first: str) -> list[str]:
         """A logical name, its fallbacks, and then theirs, each once."""

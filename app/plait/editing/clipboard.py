@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 from plait.editing.draft import Change, Draft, outermost, scope_in
 from plait.editing.guards import lost_approvals, noticed
-from plait.editing.kinds import body_key, keys_with, kind_of_node, names_in, refusal
+from plait.editing.kinds import body_key, kind_of_node, names_in, refusal, route_keys, with_list
 from plait.editing.naming import free_name, renamed_nodes, rewordings, taken_names
 from plait.editing.references import nodes_under
 from plait_engine.document.edits import InsertText, edit, item_text
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Invalid, listed
-from plait_engine.fields import Route
 from plait_engine.planning import Plan
 from plait_engine.planning.outline import fault_in_name
 from plait_engine.values import Json
@@ -48,7 +47,7 @@ def paste(plan: Plan, text: str, container: str | None = None) -> Change:
             data |= {"id": node_id, **rest}
     clip = edit(clip, *rewordings(clip, (), clip.data, new if isinstance(clip.data, list) else new[0]))
     document = Draft(plan).write(InsertText(scope.keys, clip.text))
-    routed = [name for data in new for key in _route_keys(data) for name in names_in(data, key)]
+    routed = [name for data in new for key in route_keys(data) for name in names_in(data, key)]
     notice = f"The routes to {listed(dropped)} were left out, as those nodes were not copied."
     added = [data["id"] for data in nodes_under(new)]
     label = f"Paste {added[0] if len(new) == 1 else f'{len(new)} nodes'}"
@@ -90,10 +89,6 @@ def _new_names(plan: Plan, nodes: list[Json]) -> dict[str, str]:
     return names
 
 
-def _route_keys(data: dict[str, Json]) -> list[str]:
-    return [key for key in data if key in keys_with(kind_of_node(data), Route)]
-
-
 def _drop_routes(nodes: list[Json], neighbours: set[str], copies: set[str]) -> list[str]:
     """Takes out the routes that lead nowhere in their own list, and gives their targets.
 
@@ -104,14 +99,14 @@ def _drop_routes(nodes: list[Json], neighbours: set[str], copies: set[str]) -> l
     dropped: list[str] = []
     for data in nodes:
         near = own if str(data.get("id")) in copies else own | neighbours
-        for key in _route_keys(data):
+        for key in route_keys(data):
             names = names_in(data, key)
             kept = [name for name in names if isinstance(name, str) and name in near]
             dropped += [str(name) for name in names if name not in kept]
-            if kept and kept != names:
-                data[key] = kept
-            elif kept != names:
-                del data[key]
+            if kept != names:
+                changed = with_list(data, key, kept)
+                data.clear()
+                data |= changed
         if body := body_key(data):
             dropped += _drop_routes(data[body], set(), copies)
     return list(dict.fromkeys(dropped))

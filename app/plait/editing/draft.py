@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plait.editing.kinds import Kind, keys_with, kind_of_node, names_in, refusal
+from plait.editing.kinds import Kind, kind_of_node, list_keys, names_in, refusal, with_list, written_at
 from plait_engine.document.edits import Delete, Edit, Insert, Set, edit
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Invalid, suggest
-from plait_engine.fields import Order, Route
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Loader, Plan, PlannedNode, Scope
 from plait_engine.values import Json
@@ -147,23 +146,21 @@ class Draft:
             self.put_names(node_id, key, [new if name == old else name for name in names])
 
     def put_names(self, node_id: str, key: str, names: list[Json]) -> None:
-        if not names:
-            return self.drop(node_id, key)
-        written = self.plan.nodes[node_id].data.get(key) if node_id in self.plan.nodes else None
+        written = written_at(self.plan.nodes[node_id].data, key) if node_id in self.plan.nodes else None
         bare = len(names) == 1 and (isinstance(written, str) or (written is None and self._likes_bare_ids()))
         # A node may be called `continue`, which means something else on its own there.
         bare &= not (key == ERROR_ROUTE and names == ["continue"])
-        return self.put(node_id, key, names[0] if bare else names)
+        self.changed[node_id] = with_list(self.data(node_id), key, names[0] if bare else names)
 
     def _likes_bare_ids(self) -> bool:
         for node in self.plan.nodes.values():
             for key in (*node.reading.routes, *node.reading.order):
                 if len(names_in(node.data, key)) == 1:
-                    return isinstance(node.data[key], str)
+                    return isinstance(written_at(node.data, key), str)
         return False
 
     def list_keys(self, node_id: str) -> list[str]:
-        return [key for key in self.data(node_id) if key in keys_with(self.kind(node_id), Route, Order)]
+        return list_keys(self.data(node_id))
 
     def edits(self) -> list[Edit]:
         edits: list[Edit] = []

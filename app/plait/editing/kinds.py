@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from functools import cache
 
+from plait_engine.document.tree import Keys
 from plait_engine.errors import Invalid, listed, suggest
 from plait_engine.fields import Body, BodyExit, BodyOutput, Expression, Order, Route, Shown, Template, id_list
-from plait_engine.node import ERROR_ROUTE, Node, error_route, fields_of, marked
+from plait_engine.node import ERROR_ROUTE, Node, error_route, fields_of, marked, route_place, routes_of
 from plait_engine.values import Json
 from plait_nodes import NODE_TYPES
 
@@ -56,7 +57,7 @@ def order_key(*, any_one: bool = False) -> str:
 
 def main_route(kind: Kind) -> str | None:
     """The route that a deciding node takes when all is well."""
-    return next((key for key, route in marked(kind, Route).items() if route.status == "succeeded"), None)
+    return next((key for key, route in routes_of(kind, {}).items() if route.status == "succeeded"), None)
 
 
 def widget_of(kind: Kind, key: str) -> str:
@@ -64,7 +65,43 @@ def widget_of(kind: Kind, key: str) -> str:
     return shown.widget if shown else ""
 
 
+def route_keys(data: Mapping[str, Json]) -> list[str]:
+    """The routes that are written in a node, labelled ones too."""
+    kind = kind_of_node(data)
+    labelled = [key for key in routes_of(kind, data) if key not in fields_of(kind)]
+    return [key for key in data if key in keys_with(kind, Route)] + labelled
+
+
+def list_keys(data: Mapping[str, Json]) -> list[str]:
+    """The routes and order fields that are written in a node."""
+    return route_keys(data) + [key for key in data if key in keys_with(kind_of_node(data), Order)]
+
+
+def written_at(data: Mapping[str, Json], key: str) -> Json:
+    """A route or order field as it is written, or None."""
+    value: Json = data
+    for step in route_place(key):
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
 def names_in(data: Mapping[str, Json], key: str) -> list[Json]:
     """A route or order field as a list."""
-    names = (error_route if key == ERROR_ROUTE else id_list)(data.get(key))
+    names = (error_route if key == ERROR_ROUTE else id_list)(written_at(data, key))
     return names if isinstance(names, list) else []
+
+
+def with_list(data: Mapping[str, Json], key: str, written: Json) -> dict[str, Json]:
+    """A copy of a node with a route or order field changed. An empty one goes, unless it is required."""
+
+    def put(outer: Json, place: Keys) -> Json:
+        step, own = place[0], dict(outer) if isinstance(outer, dict) else {}
+        if len(place) > 1:
+            own[step] = put(own.get(step), place[1:])
+        elif written or key in kind_of_node(data).starter:
+            own[step] = written
+        else:
+            own.pop(step, None)
+        return own
+
+    return dict(put(data, route_place(key)))

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from plait.editing.draft import WORKFLOW, Change, node_in, workflow_of
 from plait.editing.guards import lost_approvals
-from plait.editing.kinds import body_key, keys_with, kind_of_node, names_in, refusal
+from plait.editing.kinds import list_keys, names_in, refusal, with_list, written_at
 from plait.editing.references import (
     holes_in,
     input_path,
@@ -17,7 +17,6 @@ from plait.editing.references import (
 )
 from plait_engine.document.edits import Edit, RenameKey, Set, edit
 from plait_engine.document.tree import Document, Keys
-from plait_engine.fields import Order, Route
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Plan
 from plait_engine.planning.outline import fault_in_name
@@ -91,12 +90,12 @@ def renamed_nodes(nodes: list[Json], names: Mapping[str, str]) -> list[Json]:
 
 
 def _rename_in_lists(data: dict[str, Json], names: Mapping[str, str]) -> None:
-    for key in keys_with(kind_of_node(data), Route, Order) & data.keys() - {body_key(data)}:
+    for key in list_keys(data):
         old = names_in(data, key)
         new = [names.get(name, name) if isinstance(name, str) else name for name in old]
         if new != old:
-            bare = isinstance(data[key], str) and (key, new) != (ERROR_ROUTE, ["continue"])
-            data[key] = new[0] if bare else new
+            bare = isinstance(written_at(data, key), str) and (key, new) != (ERROR_ROUTE, ["continue"])
+            data |= with_list(data, key, new[0] if bare else new)
 
 
 def rewordings(document: Document, keys: Keys, old: Json, new: Json) -> list[Edit]:

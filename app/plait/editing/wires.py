@@ -10,8 +10,8 @@ from plait.editing.naming import free_name
 from plait.editing.nodes import start_node
 from plait.editing.references import input_path, reference, sole_reference
 from plait.editing.unwiring import cut
-from plait_engine.fields import BodyOutput, Expression, Receives, Route, Template
-from plait_engine.node import fields_of, marked
+from plait_engine.fields import BodyOutput, Expression, Receives, Template
+from plait_engine.node import fields_of, marked, routes_of
 from plait_engine.planning import Link, Plan, PlannedNode
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.values import Json
@@ -52,7 +52,7 @@ def why_not(plan: Plan, port: Port, target: str, replacing: Link | None = None) 
         return None
     source, reader = plan.nodes[port.node], plan.nodes.get(target)
     if port.is_route:
-        if port.name not in marked(kind_of_node(source.data), Route):
+        if port.name not in routes_of(kind_of_node(source.data), source.data):
             return f"'{source.id}' has no route '{port.name}'."
         if reader is None:
             return "An output takes a value, not a route. Start the wire at the node's value."
@@ -116,15 +116,15 @@ def _may_free(plan: Plan, port: Port, target: str) -> bool:
 
 
 def _is_unsuccessful(plan: Plan, node_id: str, route: str) -> bool:
-    routes: dict[str, Route] = marked(kind_of_node(plan.nodes[node_id].data), Route)
-    return routes[route].status != "succeeded"
+    data = plan.nodes[node_id].data
+    return routes_of(kind_of_node(data), data)[route].status != "succeeded"
 
 
 def add_connected(plan: Plan, type_name: str, port: Port, container: str | None = None) -> Change:
     scope, draft = scope_in(plan, container), Draft(plan)
     if port.node != TRIGGER:
         source = node_in(plan, port.node)
-        if port.is_route and port.name not in marked(draft.kind(source.id), Route):
+        if port.is_route and port.name not in routes_of(draft.kind(source.id), source.data):
             raise refusal(f"'{source.id}' has no route '{port.name}'.")
         frame = beside(scope.owner, source.scope) if scope.owner else None
         # Where the wire could not reach, the new node joins its source instead.

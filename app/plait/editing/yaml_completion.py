@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from plait.editing.completion import Suggestion, completions, matching, readable_nodes
 from plait.editing.kinds import keys_with, kind_of_node
-from plait_engine.fields import Body, Order, Route
+from plait_engine.fields import Body, Labelled, Order, Route
 from plait_engine.node import ERROR_ROUTE, Node, fields_of
 from plait_engine.planning import Plan
 from plait_engine.planning.outline import Workflow
@@ -44,7 +44,9 @@ def yaml_completions(
     if re.search(r"(?:^|\s)#", line):
         return []
     word = next(re.finditer(r"[\w-]*$", line))[0].lstrip("-")
-    if depth and len(path) == depth + 1 and path[-1] and (offers := list(_node_values(plan, node, path[-1]))):
+    is_labelled = len(path) == depth + 3 and path[depth] in keys_with(kind_of_node(node), Labelled)
+    is_field = depth and (len(path) == depth + 1 or (is_labelled and path[-1] == "then"))
+    if is_field and path[-1] and (offers := list(_node_values(plan, node, path[-1]))):
         return matching(offers, word)
     if path == [None]:
         fields: dict[str, Any] = {"workflow": None, **fields_of(Settings)}

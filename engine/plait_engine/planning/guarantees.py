@@ -4,7 +4,7 @@ No expression is evaluated: every condition and approval may go either way.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, reduce
+from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from plait_engine.errors import listed
 from plait_engine.expressions import Need
 from plait_engine.expressions.templates import plain_reference
 from plait_engine.fields import Effect, Ending, Expression, Route
-from plait_engine.node import ERROR_ROUTE, Node, marked
+from plait_engine.node import ERROR_ROUTE, Node, marked, routes_of
 from plait_engine.planning.plan import Plan, PlannedNode, Reader, Result, Scope
 from plait_engine.planning.ways import ALWAYS, Ways, both, either, overlap, overlapping_pair, split
 
 _UNSUCCESSFUL: tuple[Ending, ...] = ("rejected", "failed")
+_PLAIN: dict[str, Ending] = {"": "succeeded"}
 
 
 class Facts(NamedTuple):
@@ -59,12 +60,15 @@ def is_destructive(planned: PlannedNode) -> bool:
     return "destructive" in map(planned.data.get, marked(planned.reading.node_type or Node, Effect))
 
 
-@cache
-def _outcomes(node_type: type[Node], has_error_route: bool) -> dict[str, Ending]:
+def _outcomes(planned: PlannedNode) -> dict[str, Ending]:
     """Each way in which a node can end, by its route. A failure with no route ends the scope instead."""
-    routes = {key: route.status for key, route in marked(node_type, Route).items() if key != ERROR_ROUTE}
-    failure: dict[str, Ending] = {ERROR_ROUTE: "failed"} if has_error_route else {}
-    return (routes or {"": "succeeded"}) | failure
+    routes = routes_of(planned.reading.node_type or Node, planned.data)
+    if len(routes) == 1 and not planned.reading.routes:
+        return _PLAIN
+    endings = {key: route.status for key, route in routes.items()}
+    if ERROR_ROUTE not in planned.reading.routes:
+        del endings[ERROR_ROUTE]
+    return endings if "succeeded" in endings.values() else _PLAIN | endings
 
 
 class Prover:
@@ -137,7 +141,7 @@ class Prover:
 
     def ending_of(self, name: str, route: str) -> Ending:
         routes: dict[str, Route] = marked(self.plan.nodes[name].reading.node_type or Node, Route)
-        return routes[route].status
+        return routes[route].status if route in routes else "succeeded"
 
     def needs(self, reader: Reader, sides: int, also_rejected: Sequence[str] = ()) -> list[Facts]:
         """The facts for each of a reader's needs. On the way it learns which unsuccessful nodes it sees."""
@@ -173,7 +177,7 @@ class Prover:
     def add_outcomes(self, planned: PlannedNode, runs: Facts) -> None:
         """Splits the ways in which a node runs among the ways in which it can end."""
         name, written = planned.id, planned.reading.routes
-        outcomes = _outcomes(planned.reading.node_type or Node, ERROR_ROUTE in written)
+        outcomes = _outcomes(planned)
         approved = frozenset([name]) if planned.is_approval else self.approval_of_exit(planned)
         if len(outcomes) == 1 and not approved and "" in outcomes:
             self.ends[name, "succeeded"] = runs

@@ -3,6 +3,7 @@
 from plait_engine.document.tree import Keys
 from plait_engine.errors import listed, suggest
 from plait_engine.expressions import Formula, Mention, compile_template
+from plait_engine.node import route_place
 from plait_engine.planning.outline import fault_in_name
 from plait_engine.planning.plan import OUTPUTS, RESERVED, TRIGGER, Link, Plan, PlannedNode, Result, Scope
 
@@ -46,7 +47,7 @@ class Linker:
                     self.links[Link(name, planned.id, "order", key)] = None
         for key, names in reading.routes.items():
             for index, name in enumerate(names):
-                self.route(planned, key, name, (*keys, key, index))
+                self.route(planned, key, name, (*keys, *route_place(key), index))
         if planned.body:
             self.link_body(planned, planned.body)
 
@@ -191,5 +192,6 @@ class Linker:
     def edge_place(self, source: str, target: str) -> Keys:
         for link in self.links:
             if link[:2] == (source, target):
-                return (*self.plan.nodes[source if link.kind == "route" else target].keys, link.field)
+                stating = self.plan.nodes[source if link.kind == "route" else target]
+                return (*stating.keys, *route_place(link.field))
         return self.plan.nodes[target].keys

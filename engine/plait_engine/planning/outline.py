@@ -16,6 +16,7 @@ from plait_engine.fields import (
     BodyExit,
     BodyOutput,
     Expression,
+    Labelled,
     Order,
     Route,
     Secrets,
@@ -172,6 +173,10 @@ class Outliner:
         elif field.marker(Route):
             if (targets := error_route(value) if key == ERROR_ROUTE else id_list(value)) is not None:
                 reading.routes[key] = _names(targets)
+        elif field.marker(Labelled):
+            for label, section in value.items() if isinstance(value, dict) else ():
+                written = section.get("then") if isinstance(section, dict) else None
+                reading.routes[f"{key}.{label}"] = _names(id_list(written))
         elif order := field.marker(Order):
             names = reading.order[key] = _names(id_list(value))
             operands = tuple(frozenset([name]) for name in names)
