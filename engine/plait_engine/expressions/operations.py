@@ -168,6 +168,20 @@ def _conversion(convert: Callable[[Json], Json], wanted: str) -> Callable[[Json]
     return to_number
 
 
+def _slice(value: Json, start: Json, end: Json = None) -> Json:
+    if not isinstance(value, str | list):
+        _refuse("text or a list", value)
+    if type(start) is not int or not (end is None or type(end) is int):
+        _refuse("whole numbers for start and end", start, end, mend="Convert with int().")
+    return value[start:end]
+
+
+def _flatten(lists: Json) -> list[Json]:
+    inner = [_list(one) for one in _list(lists)]
+    check_length(sum(map(len, inner)))
+    return [item for one in inner for item in one]
+
+
 FUNCTIONS: dict[str, Callable[..., Json]] = {
     "len": _len,
     "lower": lambda text: _text(text).lower(),
@@ -180,6 +194,11 @@ FUNCTIONS: dict[str, Callable[..., Json]] = {
     "int": _conversion(int, "a number, or text that is a whole number"),
     "float": _conversion(float, "a number, or text that is one"),
     "str": lambda value: as_text(value),
+    "slice": _slice,
+    "flatten": _flatten,
+    "starts_with": lambda text, start: _text(text).startswith(_text(start)),
+    "ends_with": lambda text, end: _text(text).endswith(_text(end)),
+    "empty": lambda value: not value,
 }
 
 OPERATORS: dict[type[ast.AST], Callable[[Json, Json], Json]] = {

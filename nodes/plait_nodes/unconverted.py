@@ -1,0 +1,36 @@
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from plait_engine.errors import Failure
+from plait_engine.fields import Shown
+from plait_engine.node import Context, Node
+from plait_engine.values import Json, excerpt
+
+
+class Unconverted(Node):
+    """Stands for a node that `plait import` could not convert, and fails when it is reached.
+
+    It has no value. Put a node that does its work in its place, under the same id.
+    """
+
+    type_name = "unconverted"
+    title = "Not converted"
+    icon = "puzzle-remove-outline"
+    hue = "amber"
+    starter: ClassVar = {"reason": ""}
+
+    reason: Annotated[str, Shown("prose")] = Field(description="Why it was not converted.")
+    original: Json = Field(None, description="Its settings in the file that it came from, without secrets.")
+
+    @property
+    def complaint(self) -> str:
+        return f"'{self.id}' was not converted. {self.reason} Replace it with nodes that do its work."
+
+    async def run(self, context: Context) -> Json:
+        raise Failure(self.complaint, final=True)
+
+    @classmethod
+    def summary(cls, fields: Mapping[str, Json]) -> list[str]:
+        return [excerpt(fields.get("reason") or "not converted")]
