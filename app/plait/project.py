@@ -23,7 +23,7 @@ from plait.results import Result, result_of
 from plait.runs import Carrier, Run
 from plait_engine.debugging.debugger import Debugger
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed
-from plait_engine.events import Answer, Choice, RunEnded, RunStarted
+from plait_engine.events import Answer, Choice, RunEnded, RunStarted, Served
 from plait_engine.hosts.embedded import EmbeddedHost
 from plait_engine.hosts.steps import Preparer
 from plait_engine.journal import Journal, RunSummary, Writer
@@ -48,6 +48,9 @@ def id_for_key(key: str) -> str:
 class Project:
     """The project that holds `path`. Use it on one event loop, and close it to end its MCP servers."""
 
+    # The kind of server that this belongs to, which marks the runs that it takes on.
+    via = ""
+
     def __init__(self, path: str | os.PathLike[str] = ".", *, journal: Journal | None = None) -> None:
         if not Path(path).exists():
             raise Invalid.because("unreadable", "There is no such file or folder. Check the path.", str(path))
@@ -56,7 +59,7 @@ class Project:
         self.connections = Connections(self.root)
         self.history, self.telemetry = History(self.root), Telemetry(self.root)
         self._functions: set[str] = set()
-        self._carriers: dict[str, Carrier] = {}
+        self.carriers: dict[str, Carrier] = {}
         self._opening: dict[asyncio.Task[Carrier], Run] = {}
 
     async def __aenter__(self) -> Self:
@@ -69,11 +72,11 @@ class Project:
         """Stops the runs in hand, waits for their writes, and ends every connection."""
         for run in self._opening.values():
             run.stop()
-        for carrier in self._carriers.values():
+        for carrier in self.carriers.values():
             carrier.host.stop()
         try:
             await asyncio.gather(*self._opening, return_exceptions=True)
-            await asyncio.gather(*(one.task for one in self._carriers.values()), return_exceptions=True)
+            await asyncio.gather(*(one.task for one in self.carriers.values()), return_exceptions=True)
         finally:
             await self.connections.aclose()
             self.journal.close()
@@ -244,7 +247,7 @@ class Project:
         return check(self.root, trace.file, read=trace.texts.__getitem__, functions=self._functions)
 
     def carrier(self, run_id: str) -> Carrier | None:
-        return self._carriers.get(run_id)
+        return self.carriers.get(run_id)
 
     def _open(self, opening: Coroutine[Any, Any, Carrier]) -> Run:
         task = asyncio.create_task(opening)
@@ -290,6 +293,7 @@ class Project:
             host.emit(
                 structs.replace(started, run_id=host.writer.run_id, functions=tuple(sorted(self._functions)))
             )
+            self._sign(host)
             host.commit()
         except BaseException:
             host.release()
@@ -326,6 +330,7 @@ class Project:
             if not finished:
                 host.watch(debugger)
                 host.take_over(writes_beside(self.journal, writer.trace), retry_failed=status == "failed")
+                self._sign(host)
             if act:
                 act(host)
             if absent:
@@ -336,10 +341,15 @@ class Project:
             raise
         return self._hold(Carrier(self.journal, host, finished=finished or bool(absent)), checked)
 
+    def _sign(self, host: EmbeddedHost) -> None:
+        if self.via and not host.trace.via:
+            # At the time of the last event, so that it adds nothing to the run's pauses.
+            host.emit(Served("", host.trace.updated, self.via))
+
     async def _claim_or_join(self, run_id: str) -> Writer | Carrier:
         deadline = time.monotonic() + CLAIM_SECONDS
         while time.monotonic() < deadline:
-            if carrier := self._carriers.get(run_id):
+            if carrier := self.carriers.get(run_id):
                 if carrier.host.carrying:
                     return carrier
                 await asyncio.wait([carrier.task])
@@ -363,8 +373,8 @@ class Project:
 
     def _hold(self, carrier: Carrier, checked: Checked) -> Carrier:
         run_id = carrier.host.writer.run_id
-        self._carriers[run_id] = carrier
-        carrier.task.add_done_callback(lambda _: self._carriers.pop(run_id))
+        self.carriers[run_id] = carrier
+        carrier.task.add_done_callback(lambda _: self.carriers.pop(run_id))
         if otlp := checked.settings[carrier.plan.file].otlp:
             self.telemetry.follow(otlp, carrier)
         return carrier

@@ -1,7 +1,7 @@
 """Everything that can happen in a run. The journal stores these, and every view is a fold over them.
 
 `path` is a node instance's path, or "" for the run itself. `at` is Unix time.
-A change to what is stored needs a new `journal.FORMAT`, and a migration.
+A change to what is stored needs a new format in `tables`.
 """
 
 from typing import Literal, TypeAlias
@@ -98,6 +98,12 @@ class Inherited(_Event, frozen=True):
     """Writes that related runs have sent since this one began."""
 
     record: tuple[Recorded, ...]
+
+
+class Served(_Event, frozen=True):
+    """A server, "serve" or "mcp", has taken the run on, and carries it on after a restart."""
+
+    via: str
 
 
 class RunResumed(_Event, frozen=True):
@@ -235,6 +241,7 @@ class Withdrawn(_Event, frozen=True):
 Event: TypeAlias = (
     RunStarted
     | Inherited
+    | Served
     | RunResumed
     | RunEnded
     | NodeStarted

@@ -1,7 +1,7 @@
 """The only record of runs: append-only events in SQLite, with one writer for each run."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
@@ -16,33 +16,15 @@ from plait_engine.conversations import Conversations
 from plait_engine.errors import Invalid, JournalError
 from plait_engine.events import Event
 from plait_engine.ports import Usage
+from plait_engine.tables import FORMAT, format_of, upgrade
 from plait_engine.trace import RunStatus, Trace
 from plait_engine.values import Json, excerpt
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT = 2
-# A row holds all the events of one commit, which is several times quicker than a row for each.
-# A summary and a digest only spare a listing and a report from folding every run's events.
-# Each script brings a journal to the next format.
-_STEPS = (
-    """
-    CREATE TABLE runs (
-        id TEXT NOT NULL UNIQUE, summary BLOB NOT NULL, rating TEXT, note TEXT, family TEXT
-    );
-    CREATE INDEX reruns ON runs (family) WHERE family IS NOT NULL;
-    CREATE TABLE digests (run TEXT NOT NULL UNIQUE, updated REAL, digest BLOB);
-    CREATE TABLE commits (
-        run TEXT NOT NULL, number INTEGER NOT NULL, events BLOB NOT NULL, UNIQUE (run, number)
-    );
-    """,
-    """
-    ALTER TABLE runs ADD COLUMN session TEXT;
-    CREATE INDEX turns ON runs (session) WHERE session IS NOT NULL;
-    """,
-)
 _BUSY_SECONDS = 30
+_PAGE = 100
 _LISTED = "SELECT summary, rating, note FROM runs"
 
 Rating: TypeAlias = Literal["up", "down"]
@@ -66,6 +48,8 @@ class RunSummary(Struct, frozen=True, gc=False):
     subject: str
     source: str | None = None
     manner: str = ""
+    via: str = ""
+    session: str | None = None
     rating: Rating | None = None
     note: str = ""
 
@@ -86,6 +70,8 @@ class RunSummary(Struct, frozen=True, gc=False):
             subject=excerpt(" · ".join(map(_quoted, islice((trace.root.input or {}).values(), 6))), 100),
             source=trace.origin.source if trace.origin else None,
             manner=trace.manner,
+            via=trace.via,
+            session=trace.session,
         )
 
 
@@ -106,15 +92,6 @@ _decode_summary = msgspec.json.Decoder(RunSummary).decode
 def _summary(stored: bytes, rating: Rating | None, note: str) -> RunSummary:
     summary = _decode_summary(stored)
     return msgspec.structs.replace(summary, rating=rating, note=note) if rating or note else summary
-
-
-def _version(database: sqlite3.Connection) -> int:
-    return int(database.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _upgrade(database: sqlite3.Connection) -> None:
-    steps = "".join(_STEPS[_version(database) :])
-    database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
 def make_state_folder(folder: Path) -> None:
@@ -165,6 +142,28 @@ class Journal:
         with self._explained("read"):
             query = f"{_LISTED} WHERE id = ?1 OR family = ?1 ORDER BY rowid DESC"
             return [_summary(*row) for row in self._connect().execute(query, (first,))]
+
+    def newest(self, before: str | None = None) -> Iterator[RunSummary]:
+        """Like `runs`, but read only as far as it is used, and from after the run `before`."""
+        while self._exists():
+            older = "WHERE rowid < (SELECT rowid FROM runs WHERE id = ?)" if before else ""
+            with self._explained("read"):
+                query = f"{_LISTED} {older} ORDER BY rowid DESC LIMIT {_PAGE}"
+                rows = self._connect().execute(query, [before] if before else []).fetchall()
+                page = [self._checked(_summary(*row)) for row in rows]
+            yield from page
+            if len(page) < _PAGE:
+                return
+            before = page[-1].run_id
+
+    def unfinished(self, skip: Container[str] = ()) -> list[RunSummary]:
+        """The runs that are going on, waiting or cut off, oldest first."""
+        if not self._exists():
+            return []
+        with self._explained("read"):
+            query = "SELECT id, summary, rating, note FROM runs WHERE unfinished = 1 ORDER BY rowid"
+            rows = self._connect().execute(query).fetchall()
+            return [self._checked(_summary(*row)) for run_id, *row in rows if run_id not in skip]
 
     def session(self, session: str) -> list[RunSummary]:
         """The turns of a conversation, oldest first."""
@@ -252,12 +251,13 @@ class Journal:
             if trace is None:
                 database.execute("INSERT INTO commits VALUES (?, ?, ?)", row)
                 return
+            family, unfinished = trace.origin and trace.origin.family, trace.status in ("running", "waiting")
             with database:
                 database.execute("BEGIN IMMEDIATE")
                 database.execute("INSERT INTO commits VALUES (?, ?, ?)", row)
                 database.execute(
-                    "INSERT INTO runs VALUES (?1, ?2, NULL, '', ?3, ?4) "
-                    "ON CONFLICT (id) DO UPDATE SET summary = ?2",
+                    "INSERT INTO runs VALUES (?1, ?2, NULL, '', ?3, ?4, ?5) "
+                    "ON CONFLICT (id) DO UPDATE SET summary = ?2, unfinished = ?5",
                     (
                         run_id,
                         _encode(RunSummary.of(trace)),
@@ -312,7 +312,7 @@ class Journal:
         return self._database
 
     def _prepare(self, database: sqlite3.Connection) -> None:
-        version = _version(database)
+        version = format_of(database)
         if version > FORMAT:
             raise JournalError(f"{self.path} was written by a newer Plait. Upgrade Plait to open it.")
         if version < FORMAT:
@@ -320,7 +320,7 @@ class Journal:
             with self._lock("journal"):
                 database.execute("PRAGMA auto_vacuum = INCREMENTAL")
                 database.execute("PRAGMA journal_mode = WAL")
-                _upgrade(database)
+                upgrade(database)
         # On macOS a plain fsync stops at the drive's cache.
         database.execute("PRAGMA fullfsync = ON")
 
@@ -363,7 +363,7 @@ class MemoryJournal(Journal):
     def _connect(self) -> sqlite3.Connection:
         if self._database is None:
             self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            _upgrade(self._database)
+            upgrade(self._database)
         return self._database
 
 
@@ -386,7 +386,7 @@ class Writer:
             raise self._broken
         if not self.batch:
             return
-        listed = self.trace.status, len(self.trace.pending), self.trace.root.usage
+        listed = self.trace.status, len(self.trace.pending), self.trace.root.usage, self.trace.via
         try:
             batch = self._conversations.shortened(self.batch)
             changed = self.trace if listed != self._listed else None

@@ -109,6 +109,7 @@ class Trace:
         self.pins: dict[str, dict[str, Json]] = {}
         self.origin: events.Origin | None = None
         self.session: str | None = None
+        self.via = ""
         # What earlier runs left to this one, and the ids of what it has used.
         self.record: dict[str, events.Recorded] = {}
         self.taken: set[str] = set()
@@ -184,6 +185,9 @@ class Trace:
     def _inherited(self, event: events.RunStarted | events.Inherited) -> None:
         self.record.update((entry.id, entry) for entry in event.record)
         self.taken.difference_update(entry.id for entry in event.record)
+
+    def _served(self, event: events.Served) -> None:
+        self.via = event.via
 
     def _run_resumed(self, event: events.RunResumed) -> None:
         self.pauses.append((self.updated, event.at))
@@ -347,6 +351,7 @@ _FOLDS: dict[type, Callable[[Trace, Any], None]] = {
     events.Paused: Trace._paused,
     events.InputChanged: Trace._input_changed,
     events.Continued: Trace._continued,
+    events.Served: Trace._served,
     events.RunResumed: Trace._run_resumed,
     events.RunEnded: Trace._run_ended,
     events.NodeStarted: Trace._node_started,

@@ -256,7 +256,7 @@ class Workspace(QObject):
             trust.grant(self.root, new)
         return not trust.untrusted(self.root, permissions)
 
-    async def _start(
+    async def start(
         self, sheet: Sheet, begin: Begin, steer: Steer | None = None, model: str | None = None
     ) -> None:
         """Runs the workflow as the editor has it, saved or not."""
@@ -273,12 +273,12 @@ class Workspace(QObject):
                 sheet.run.starting = None
 
     async def run(self, sheet: Sheet, inputs: dict[str, Json], steer: Steer | None = None) -> None:
-        await self._start(sheet, lambda checked, project, **aids: project.run(checked, inputs, **aids), steer)
+        await self.start(sheet, lambda checked, project, **aids: project.run(checked, inputs, **aids), steer)
 
     async def rerun(
         self, sheet: Sheet, run_id: str, start: str | None, model: str | None, steer: Steer | None
     ) -> None:
-        await self._start(
+        await self.start(
             sheet,
             lambda checked, project, **aids: project.rerun(
                 run_id, start=start, workflow=checked, model=model, **aids
@@ -290,7 +290,7 @@ class Workspace(QObject):
     async def run_node(
         self, sheet: Sheet, node: str, source: str | None, inputs: dict[str, Json] | None
     ) -> None:
-        await self._start(
+        await self.start(
             sheet,
             lambda checked, project, **aids: project.run_node(
                 checked, node, source=source, inputs=inputs, **aids
