@@ -258,12 +258,7 @@ class Journal:
                 database.execute(
                     "INSERT INTO runs VALUES (?1, ?2, NULL, '', ?3, ?4, ?5) "
                     "ON CONFLICT (id) DO UPDATE SET summary = ?2, unfinished = ?5",
-                    (
-                        run_id,
-                        _encode(RunSummary.of(trace)),
-                        trace.origin and trace.origin.family,
-                        trace.session,
-                    ),
+                    (run_id, _encode(RunSummary.of(trace)), family, trace.session, unfinished),
                 )
 
     def _checked(self, summary: RunSummary) -> RunSummary:
