@@ -33,14 +33,13 @@ FACTORS = {
 }
 MOVING = ("pan", "zoom", "zoom, near", "whole graph", "drag", "drop")
 EDITS, EDIT_TARGETS = ("keystroke, form", "keystroke, YAML", "new wire"), {200: 16, 1000: 50}
-# The command itself, ended once the canvas has been painted and the window is idle.
+# The command itself, ended once its last pane has been filled and the window is idle.
 STARTER = """
 import os, sys
 from plait.cli import main
 from PySide6.QtCore import QTimer
-from plait.editor.canvas.view import View
-paint = View.paintEvent
-View.paintEvent = lambda view, event: (paint(view, event), QTimer.singleShot(0, lambda: os._exit(0)))[0]
+from plait.editor.inspector.pane import Inspector
+Inspector._fill = lambda pane, fill=Inspector._fill: (fill(pane), QTimer.singleShot(0, lambda: os._exit(0)))
 main()
 """
 

@@ -59,6 +59,7 @@ MENUS: dict[str, list[Entry | None]] = {
         ),
         Entry("Commit…", lambda w: w.show_tab("Changes"), "Ctrl+Shift+G", "source-commit"),
         None,
+        Entry("Import from Dify or Prompt flow…", lambda w: w.files.import_workflow(), glyph="import"),
         Entry("Export to a folder…", lambda w: w.files.export_bundle(), glyph="export"),
         Entry("Export the run…", lambda w: w.runs.commands.export()),
         Entry("Export as PNG…", lambda w: w.files.export("png")),

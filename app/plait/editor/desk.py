@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from plait.editor.canvas.pane import Canvas
+from plait.editor.kit.later import Later
 from plait.editor.kit.widgets import (
     button,
     caption,
@@ -36,7 +37,7 @@ class Desk(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.panes: dict[Sheet, tuple[Canvas, Source]] = {}
+        self.panes: dict[Sheet, tuple[Canvas, Later[Source]]] = {}
         self.view = preferences().view if preferences().view in VIEWS else VIEWS[0]
         self._standing: object = None
         # Files that opened with no graph. They stay in the YAML until the user chooses another view.
@@ -76,7 +77,7 @@ class Desk(QWidget):
 
     @property
     def source(self) -> Source | None:
-        return self.panes[self.workspace.current][1] if self.workspace.current else None
+        return self.panes[self.workspace.current][1].page if self.workspace.current else None
 
     def show_view(self, name: str) -> None:
         self.view = preferences().view = name
@@ -113,7 +114,7 @@ class Desk(QWidget):
         self.setFocusProxy((self.source if view == "YAML" else self.canvas) or self.tabs)
 
     def _add_panes(self, sheet: Sheet) -> None:
-        canvas, source = self.panes[sheet] = Canvas(sheet), Source(sheet)
+        canvas, source = self.panes[sheet] = Canvas(sheet), Later(partial(Source, sheet))
         if sheet.broken:
             self._mending.add(sheet)
         canvas.opened.connect(self.edit_wanted)

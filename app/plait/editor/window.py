@@ -1,13 +1,13 @@
 """One project's window: where the panes meet."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from inspect import iscoroutine
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar, QPlainTextEdit, QSplitter, QWidget
 
 from plait.editor.actions import CANVAS_MENU, MENUS, Entry
@@ -20,7 +20,9 @@ from plait.editor.inspector.pane import Inspector
 from plait.editor.kit import dialogs
 from plait.editor.kit.catalog import kind_named
 from plait.editor.kit.icons import icon
+from plait.editor.kit.later import Slot
 from plait.editor.kit.lists import Row
+from plait.editor.kit.pacing import Paced
 from plait.editor.kit.picker import Picker
 from plait.editor.kit.tasks import words_of
 from plait.editor.kit.theme import theme
@@ -42,30 +44,28 @@ if TYPE_CHECKING:
     from plait.editor.shell import Shell
 
 _USUAL_SIZES = {"across": [220, 900, 330], "down": [560, 290]}
+_AFTER_THE_FIRST_PICTURE = 10  # milliseconds
 
 
 class Window(QWidget):
     shell: "Shell"
     workspace: Workspace
     files: Files
-    running: Running
-    library: Library
-    inspector: Inspector
-    timeline: Timeline
-    runs: Runs
-    cost: Cost
 
     def __init__(self, shell: "Shell", root: Path) -> None:
         super().__init__()
         self.shell = shell
         self.workspace = workspace = Workspace(root, self._ask_trust)
-        self.files = Files(self)
-        self.library, self.desk = Library(workspace), Desk(workspace)
-        self.runs, self.cost = Runs(workspace), Cost(workspace)
-        self.inspector, self.timeline = Inspector(workspace), Timeline(workspace, self.runs, self.cost)
-        self.toast, self.running = Toast(self.desk), Running(self)
-        down = self._splitter("down", Qt.Orientation.Vertical, self.desk, self.timeline)
-        across = self._splitter("across", Qt.Orientation.Horizontal, self.library, down, self.inspector)
+        self.files, self.desk = Files(self), Desk(workspace)
+        self.toast = Toast(self.desk)
+        self._left, self._right = Slot(partial(Library, workspace)), Slot(partial(Inspector, workspace))
+        self._bottom = Slot(lambda: Timeline(workspace, self.tabs))
+        # A splitter keeps a pane shut only if it has a least size.
+        self._left.setMinimumWidth(200)
+        self._right.setMinimumWidth(280)
+        self._bottom.setMinimumHeight(110)
+        down = self._splitter("down", Qt.Orientation.Vertical, self.desk, self._bottom)
+        across = self._splitter("across", Qt.Orientation.Horizontal, self._left, down, self._right)
         self.splitters = {"across": across, "down": down}
         self.commands: dict[str, QAction] = {}
         self.top = TopBar(workspace, self._menus(), self.commands)
@@ -74,21 +74,68 @@ class Window(QWidget):
         self.setWindowTitle(f"{root.name} · Plait")
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
         self.restoreGeometry(preferences().geometry)
+        self._is_furnished = False
+        self._furnishing = Paced(self, self.furnish, _AFTER_THE_FIRST_PICTURE)
         workspace.noticed.connect(self.toast.tell)
         workspace.runner.noticed.connect(workspace.noticed)
-        self.runs.tab_wanted.connect(self.show_tab)
-        self.library.node_wanted.connect(self._add_node)
-        self.library.workflow_wanted.connect(self.files.new_workflow)
-        self.library.card_wanted.connect(self.inspector.deck.show_form)
         self.desk.close_wanted.connect(lambda sheet: self.attempt(lambda: self.files.close_sheet(sheet)))
         self.desk.edit_wanted.connect(self._edit_selection)
         self.desk.callee_wanted.connect(self.commands["Open the called workflow"].trigger)
         self.desk.menu_wanted.connect(self._canvas_menu)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._is_furnished:
+            self._furnishing.request()
+
+    def furnish(self) -> None:
+        """Makes the panes around the desk: just after the graph is first shown, or when one is wanted."""
+        if self._is_furnished:
+            return
+        self._is_furnished = True
+        self.library.node_wanted.connect(self._add_node)
+        self.library.workflow_wanted.connect(self.files.new_workflow)
+        self.library.card_wanted.connect(self.inspector.deck.show_form)
         self.timeline.span_picked.connect(self.inspector.show_last_run)
         self.timeline.problem_picked.connect(self._go_to)
         self.timeline.resume_wanted.connect(self.commands["Resume"].trigger)
         self.inspector.offer(self.commands)
         self.inspector.deck.wanted.connect(lambda: self._open_pane(self.inspector))
+        self.workspace.current_changed.emit()
+        self.workspace.begin_watching()
+
+    @property
+    def library(self) -> Library:
+        self.furnish()
+        return self._left.page
+
+    @property
+    def inspector(self) -> Inspector:
+        self.furnish()
+        return self._right.page
+
+    @property
+    def timeline(self) -> Timeline:
+        self.furnish()
+        return self._bottom.page
+
+    @cached_property
+    def running(self) -> Running:
+        return Running(self)
+
+    @cached_property
+    def runs(self) -> Runs:
+        runs = Runs(self.workspace)
+        runs.tab_wanted.connect(self.show_tab)
+        return runs
+
+    @cached_property
+    def cost(self) -> Cost:
+        return Cost(self.workspace)
+
+    @cached_property
+    def tabs(self) -> dict[str, QWidget]:
+        """The bottom tabs that other panes bring."""
+        return {"Runs": self.runs, "Cost": self.cost}
 
     def _splitter(self, name: str, way: Qt.Orientation, *panes: QWidget) -> QSplitter:
         made = QSplitter(way, handleWidth=1)
@@ -149,7 +196,7 @@ class Window(QWidget):
     @property
     def source(self) -> Source:
         """Brings the YAML into view."""
-        source = self.desk.panes[self.sheet][1]
+        source = self.desk.panes[self.sheet][1].page
         if not source.isVisible():
             self.desk.show_view("Split")
         return source
@@ -190,10 +237,10 @@ class Window(QWidget):
         for node in sheet.plan.nodes.values() if sheet else ():
             kind = kind_named(node.data.get("type"))
             summary = " · ".join(kind.summary(node.data))
-            rows.append(Row(node.id, summary, kind.icon, kind.hue, partial(self._find_node, node.id)))
+            rows.append(Row(node.id, summary, kind.icon, kind.hue, partial(self.find_node, node.id)))
         return rows
 
-    def _find_node(self, node_id: str) -> None:
+    def find_node(self, node_id: str) -> None:
         if self.desk.canvases.isVisible():
             self.canvas.zoom(max(self.canvas.camera.scale, 0.8))
         self.sheet.select([], self)
@@ -201,8 +248,8 @@ class Window(QWidget):
         self.desk.take_focus()
 
     def search(self) -> None:
-        if self.desk.source and (
-            self.desk.source.isAncestorOf(self.focusWidget() or self) or not self.desk.canvases.isVisible()
+        if self.workspace.current and (
+            self.desk.sources.isAncestorOf(self.focusWidget() or self) or not self.desk.canvases.isVisible()
         ):
             self.source.finder.open()
         else:
@@ -226,7 +273,10 @@ class Window(QWidget):
         Picker(self, "Search nodes and commands", [*self._node_rows(), *commands, *files])
 
     def _slot_of(self, pane: QWidget) -> tuple[str, int]:
-        return next((name, s.indexOf(pane)) for name, s in self.splitters.items() if s.indexOf(pane) >= 0)
+        held = pane.parentWidget() if isinstance(pane.parentWidget(), Slot) else pane
+        return next(
+            (name, n) for name, s in self.splitters.items() for n in range(s.count()) if s.widget(n) is held
+        )
 
     def shows(self, pane: QWidget) -> bool:
         name, number = self._slot_of(pane)

@@ -64,6 +64,7 @@ class Workspace(QObject):
         # One thread, so that a draft is never written after its own removal.
         self._drafting = ThreadPoolExecutor(1)
         self._unsettled: set[Sheet] = set()
+        self._is_watching = False
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settling.timeout.connect(self._settle)
         self._drafts_due = Paced(self, self._keep_drafts, _SETTLE_MILLISECONDS)
@@ -84,7 +85,17 @@ class Workspace(QObject):
             self.open(name_in(self.root, first))
         if recovered := [sheet.title for sheet in self.sheets if sheet.unsaved]:
             self.noticed.emit(f"Unsaved work was recovered in {', '.join(recovered)}. Undo drops it.")
+
+    def begin_watching(self) -> None:
+        """Starts the checks and the polling, whose threads would hold up the first picture."""
+        self._is_watching = True
+        for sheet in self.sheets:
+            self._look_into(sheet)
         self.tasks.start(self._watch())
+
+    def _look_into(self, sheet: Sheet) -> None:
+        self.tasks.start(self._check(sheet))
+        self.tasks.start(self.heads.read(sheet))
 
     def sheet_named(self, name: str) -> Sheet | None:
         return next((sheet for sheet in self.sheets if sheet.name == name and not sheet.read_only), None)
@@ -102,8 +113,8 @@ class Workspace(QObject):
             return None
         self.debugging.watch(sheet)
         self._adopt(sheet)
-        self.tasks.start(self._check(sheet))
-        self.tasks.start(self.heads.read(sheet))
+        if self._is_watching:
+            self._look_into(sheet)
         return sheet
 
     def open_snapshot(self, trace: Trace) -> Sheet:
@@ -230,6 +241,8 @@ class Workspace(QObject):
 
     def catch_up(self) -> None:
         """Looks for whatever may have changed while the user was in another program."""
+        if not self._is_watching:
+            return
         self.tasks.start(self.list_files())
         for sheet in self.sheets:
             sheet.look_outside()

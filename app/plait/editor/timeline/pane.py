@@ -1,6 +1,7 @@
 """The bottom pane: the timeline, and the lists of runs, questions, problems and changes."""
 
 import time
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -37,18 +38,22 @@ class Timeline(QFrame):
     problem_picked = Signal(object)
     resume_wanted = Signal()
 
-    def __init__(self, workspace: Workspace, runs: QWidget, cost: QWidget) -> None:
+    def __init__(self, workspace: Workspace, others: Mapping[str, QWidget]) -> None:
         super().__init__()
         self.workspace = workspace
         self.setObjectName("panel")
-        self.setMinimumHeight(110)
         self.spans, self.changes = TimelineTab(workspace), Changes(workspace)
         self.waiting = RowList("Waiting", "Nothing waits for you. Approvals from every run show here.")
         self.problems = RowList("Problems", "No problems. Any that arise show here, with how to mend them.")
         self.tabs, self.pages = tab_bar("Bottom tabs", *TABS), QStackedWidget()
-        pages: tuple[QWidget, ...] = (self.spans, runs, self.waiting, self.problems, cost, self.changes)
-        for page in pages:
-            self.pages.addWidget(page)
+        own = {
+            "Timeline": self.spans,
+            "Waiting": self.waiting,
+            "Problems": self.problems,
+            "Changes": self.changes,
+        }
+        for name in TABS:
+            self.pages.addWidget(own[name] if name in own else others[name])
         self.summary = label("", "muted")
         self.resume = button("Resume", self.resume_wanted.emit, "link")
         self.resume.hide()
