@@ -3,7 +3,7 @@ import os
 import keyring
 import pytest
 
-from plait_engine.hosts import embedded
+from plait_engine.hosts import common
 from support.bench import Bench
 from support.command import Command
 from support.keyrings import SmallKeyring
@@ -21,7 +21,7 @@ def os_keyring(monkeypatch):
 
 @pytest.fixture
 async def bench(tmp_path, monkeypatch):
-    monkeypatch.setattr(embedded, "FIRST_PAUSE", 0.0001)
+    monkeypatch.setattr(common, "FIRST_PAUSE", 0.0001)
     bench = Bench(tmp_path)
     yield bench
     bench.release(*bench.calls)

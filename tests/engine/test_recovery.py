@@ -7,11 +7,11 @@ import pytest
 
 import plait
 from plait_engine.events import Retrying, StepStarted
-from plait_engine.hosts import embedded, steps
+from plait_engine.hosts import common, sending
 
 
 async def test_retry_gives_extra_attempts_with_growing_pauses(bench, monkeypatch):
-    monkeypatch.setattr(embedded, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(common, "FIRST_PAUSE", 0.01)
     run = bench.run("- {id: a, type: tool, tool: pay, args: {failures: 3, value: 1}, retry: 3}")
     times = [event.at async for event in run if isinstance(event, Retrying | StepStarted)]
     assert (await run).outputs == {"a": 1} and len(bench.calls) == 4
@@ -162,7 +162,7 @@ async def test_a_lost_write_waits_whatever_retry_says_and_each_retry_is_one_atte
 
 @pytest.mark.parametrize("limit", ["timeout: 0.01", "retry: 1"])
 async def test_a_write_that_times_out_is_in_doubt(bench, monkeypatch, limit):
-    monkeypatch.setattr(steps, "WRITE_SECONDS", 0.02)
+    monkeypatch.setattr(sending, "WRITE_SECONDS", 0.02)
     result = await bench.run(f"- {{id: a, type: tool, tool: pay, args: {{hold: true, value: 1}}, {limit}}}")
     assert "timed out" in result.pending[0].message
     monkeypatch.undo()

@@ -15,7 +15,7 @@ from plait_engine.trace import Question, Span, Step
 from plait_engine.values import excerpt
 
 if TYPE_CHECKING:
-    from plait_engine.hosts.embedded import EmbeddedHost
+    from plait_engine.hosts.common import RunHost
 
 # These reach nothing that a write could change, or that an approval guards.
 _HARMLESS = ("model", "tools", "retrieve")
@@ -29,7 +29,7 @@ def _places(path: str) -> tuple[str, str, str]:
 class Reuse:
     """Each entry of the record is given once, so two equal writes stay two, and a third is new."""
 
-    def __init__(self, host: "EmbeddedHost", plan: Plan) -> None:
+    def __init__(self, host: "RunHost", plan: Plan) -> None:
         self.host, self.trace = host, host.trace
         self._question_keys = QuestionKeys(self.trace)
         self._offers: defaultdict[tuple[str, str], deque[Recorded]] = defaultdict(deque)
