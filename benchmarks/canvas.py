@@ -87,6 +87,7 @@ def verdicts_at(size: int, own: Figures, peers: list[Figures]) -> list[Verdict]:
 def main(scratch: str) -> int:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     environment |= {"PLAIT_SCRATCH": scratch, "PLAIT_CONFIG_DIR": scratch}
+    environment["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # as the command sets it
     python = peer_python("canvas", [*PEERS, f"pyside6=={version('pyside6')}", "setuptools"])
 
     def figures(*command: object) -> Figures:

@@ -96,6 +96,8 @@ def invoke(arguments: list[str]) -> int:
 def main() -> None:
     # Start-up makes many objects and no garbage.
     gc.set_threshold(20_000)
+    # Pydantic would search every package for plugins, which may report what it validates to a service.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -21,6 +21,9 @@ class Collector(QTimer):
         gc.set_threshold(20_000, 1, 40)
         self.timeout.connect(self._tick)
         self._tick()
+        # The first window makes many objects and no garbage.
+        gc.disable()
+        QTimer.singleShot(_TICK_MILLISECONDS, gc.enable)
         self.start()
 
     def _tick(self) -> None:

@@ -66,7 +66,6 @@ class Shell:
             self.welcome.deleteLater()
             self.welcome = None
         preferences().visit(root)
-        preferences().save()
         return window
 
     async def choose_project(self, parent: QWidget) -> None:

@@ -89,6 +89,7 @@ class Workspace(QObject):
     def begin_watching(self) -> None:
         """Starts the checks and the polling, whose threads would hold up the first picture."""
         self._is_watching = True
+        self._remembering.now()
         for sheet in self.sheets:
             self._look_into(sheet)
         self.tasks.start(self._watch())
