@@ -21,13 +21,11 @@ from plait_resources.secrets.scrubber import Scrubber
 from plait_resources.secrets.variables import look_up
 from plait_resources.web import guard
 from plait_resources.web.encoding import Builder
+from plait_resources.web.statuses import UNANSWERED, gives_value
 
 READS = ("GET", "HEAD")
 MOST_REDIRECTS = 10
 _CONNECT_SECONDS = 10
-# A gateway's word that the server behind it did not answer; and 302, which may mean "done" or "sign in".
-_UNANSWERED = (302, 502, 504, 520, 524)
-_SEE_OTHER = 303
 _UNSENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.UnsupportedProtocol)
 # All that goes with a redirect to another site. Any other header may hold a secret.
 _HARMLESS = ("user-agent", "accept", "accept-encoding", "accept-language", "range")
@@ -88,15 +86,13 @@ class Web:
         status = response.status_code
         body = _body(response, content, self._scrubber)
         reply = self._scrubber.value(HttpReply(status=status, headers=dict(response.headers), body=body))
-        if status < 300 or status == _SEE_OTHER or status in request.get("accept_status", ()):
+        if gives_value(status, request):
             return reply
         said = excerpt(
             self._scrubber.message(reply["headers"].get("location") or as_text(reply["body"])), 500
         )
         message = f"{subject} answered {status} {self._scrubber.text(response.reason_phrase)}"
-        raise (NoAnswer if status in _UNANSWERED else Failure)(
-            f"{message}: {said}" if said else f"{message}."
-        )
+        raise (NoAnswer if status in UNANSWERED else Failure)(f"{message}: {said}" if said else f"{message}.")
 
     async def _follow(
         self, request: HttpRequest, sent: httpx.Request, addresses: list[str]

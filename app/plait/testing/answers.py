@@ -1,0 +1,128 @@
+"""What a case says in place of a model, a tool or a person."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from plait_engine.errors import suggest
+from plait_engine.fields import SideEffect
+from plait_engine.validation import Section
+from plait_engine.values import Json
+
+# An entry has one of these groups.
+_MODEL = frozenset({"reply", "calls"})
+_OUTCOMES = frozenset({"result", "error", "unsent", "lost", "timeout", "asks"})
+_DECISIONS = frozenset({"decision", "answer"})
+_DECISION_WORDS = ("approve", "reject")
+
+
+class ToolCall(Section):
+    tool: str = Field(description="The tool that the model asks for.")
+    args: Json = Field(default_factory=dict, description="Its arguments; text stands for unreadable ones.")
+
+
+class Spent(Section):
+    input: Annotated[int, Field(ge=0)] = 0
+    output: Annotated[int, Field(ge=0)] = 0
+    cost: Annotated[float, Field(ge=0)] | None = None
+
+
+class Offer(Section):
+    effect: SideEffect = Field(description="`readonly`, `write` or `destructive`.")
+    parameters: dict[str, Json] = Field(default_factory=lambda: {"type": "object"})
+
+
+class Asks(Section):
+    message: str = Field(description="What the tool asks a person.")
+    fits: Json = Field(default_factory=dict, alias="schema")
+
+
+def _offer(value: Json) -> Json:
+    return {"effect": value} if isinstance(value, str) else value
+
+
+class Entry(Section):
+    """One answer, with what it expects to be asked."""
+
+    step: str | None = None
+    tool: str | None = None
+    args: Json = None
+    system: str | None = None
+    prompt: str | None = None
+    code: str | None = None
+    write: bool = False
+    repeat: bool = False
+
+    reply: Json = None
+    calls: list[ToolCall] = Field(default_factory=list)
+    truncated: bool = False
+    usage: Spent | None = None
+
+    tools: dict[str, Annotated[Offer, BeforeValidator(_offer)]] | None = None
+    result: Json = None
+    error: str | None = None
+    final: bool = False
+    unsent: str | None = None
+    lost: str | None = None
+    timeout: bool = False
+    asks: Asks | None = None
+
+    decision: Literal["approve", "reject", "retry", "done", "fail"] | None = None
+    answer: Json = None
+    data: Json = None
+    comment: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spelt_out(cls, value: Json) -> Json:
+        if not isinstance(value, dict):
+            return {"decision" if value in _DECISION_WORDS else "result": value}
+        if value.keys() & _FIELDS <= {"repeat"} and not any(suggest(key, _SAYINGS) for key in value):
+            raise ValueError("Put a tool's value under 'result', or a model's under 'reply'.")
+        return value
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        given = self.model_fields_set
+        said = [*sorted(given & _MODEL)[:1], *sorted(given & (_OUTCOMES | _DECISIONS))]
+        if len(said) > 1:
+            raise ValueError(f"This has both '{said[0]}' and '{said[1]}'. Make it a list of two answers.")
+        if not said and self.tools is None:
+            raise ValueError("This answers nothing. Add 'reply', 'result', 'error', 'decision' or 'answer'.")
+        return self
+
+    def has(self, field: str) -> bool:
+        return field in self.model_fields_set
+
+    @property
+    def is_decision(self) -> bool:
+        return not _DECISIONS.isdisjoint(self.model_fields_set)
+
+    def answers(self, kind: str, request: Json) -> bool:
+        """Whether it can be meant for such a step. Where it does not say, any will do."""
+        if self.is_decision:
+            return False
+        if self.step is not None:
+            return self.step == kind
+        if self.tools is not None or kind == "tools":
+            return self.tools is not None and kind == "tools"
+        if not _MODEL.isdisjoint(self.model_fields_set):
+            return kind == "model"
+        return self.tool is None or (kind == "tool" and self.tool == request["tool"])
+
+
+_FIELDS = frozenset(Entry.model_fields)
+_SAYINGS = _MODEL | _OUTCOMES | _DECISIONS
+
+
+def _entries(value: Json) -> Json:
+    """A list's answers are each given once. One that stands alone is given whenever it is needed."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, dict):
+        return [{"repeat": True, **value}]
+    return [{"repeat": True, "decision" if value in _DECISION_WORDS else "result": value}]
+
+
+# By a node's path, by its path without passes, by its id, or by a tool's name.
+Answers = dict[str, Annotated[list[Entry], BeforeValidator(_entries)]]

@@ -1,0 +1,187 @@
+"""Holds a run against what is expected of it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from msgspec import UNSET
+
+from plait import wording
+from plait.testing.cases import Expect
+from plait.testing.findings import Finding
+from plait.testing.matching import mismatches
+from plait.testing.player import Player, names_for
+from plait_engine.errors import listed, suggest
+from plait_engine.paths import segments, without_passes
+from plait_engine.planning import Plan
+from plait_engine.trace import Span, Step, Trace
+from plait_engine.values import Json, excerpt, to_json
+
+_HOW_TO_DECIDE = {
+    "approval": "Add 'approve' or 'reject'",
+    "question": "Add 'answer'",
+    "in_doubt": "Add 'decision' with retry, done or fail",
+}
+
+
+def verdict(expect: Expect, trace: Trace, player: Player) -> list[Finding]:
+    """All that is wrong with a played run, in the order of the run, without what only follows from it."""
+    found = [*player.findings, *unmet(expect, trace, player.checked.runnable(), player.quotes.spelt_out)]
+    named = {finding.path for finding in found if finding.kind == "unanswered"}
+    if expect.ending != "waiting":
+        for path, question in trace.pending.items():
+            asked = question.start
+            message = f'{path} asks "{excerpt(asked.message, 120)}", and the case has no answer for that.'
+            mend = f"{_HOW_TO_DECIDE[asked.kind]} for '{path}' under 'answers'."
+            found += [Finding("unanswered", path, f"{message} {mend}")] * (path not in named)
+    kinds = {finding.kind for finding in found}
+    if "unanswered" in kinds:
+        found = [finding for finding in found if finding.kind != "expectation"]
+    elif "route" not in kinds and trace.status == expect.ending != "failed":
+        for key, left in player.unused():
+            message = f"Nothing asked for {'an answer' if left == 1 else f'{left} answers'} under '{key}'."
+            is_known = key in trace.spans or "." in key
+            mend = "" if is_known else suggest(key, filter(None, trace.spans))
+            found.append(Finding("unused", key, f"{message} {mend or 'If that is meant, take it out.'}"))
+    if len(found) > 1:
+        places = {path: place for place, path in enumerate(trace.spans) if path}
+        found.sort(key=lambda finding: places.get(finding.path, len(places)))
+    return list(dict.fromkeys(found))
+
+
+def unmet(expect: Expect, trace: Trace, plan: Plan, spell: Callable[[str], str] = str) -> list[Finding]:
+    return list(_Judge(expect, trace, plan, spell).findings())
+
+
+class _Judge:
+    def __init__(self, expect: Expect, trace: Trace, plan: Plan, spell: Callable[[str], str]) -> None:
+        self.expect, self.trace, self.plan, self.spell = expect, trace, plan, spell
+
+    @cached_property
+    def named(self) -> dict[str, list[Span]]:
+        spans = defaultdict(list)
+        paths = list(self.trace.spans)[1:]
+        for path in sorted(paths, key=_pass_numbers) if any("[" in path for path in paths) else paths:
+            for name in set(names_for(path)):
+                spans[name].append(self.trace.spans[path])
+        return spans
+
+    def findings(self) -> Iterator[Finding]:
+        expect, trace = self.expect, self.trace
+        for key in (*expect.routes, *expect.ran, *expect.skipped, *expect.values):
+            if key not in trace.spans and key not in self.named and not _may_exist(self.plan, key):
+                mend = suggest(key, self.plan.nodes, f"Its nodes are {listed(self.plan.nodes)}.")
+                yield Finding(
+                    "invalid", "", f"The case names '{key}', which is no node of the workflow. {mend}"
+                )
+                return
+        yield from self._routes()
+        if trace.status != expect.ending:
+            cause = f": {trace.error}" if trace.error else "."
+            state = {"waiting": f"waits at {listed(trace.pending)}"}.get(trace.status, trace.status)
+            wish = {"succeeded": "succeed", "failed": "fail", "waiting": "wait"}[expect.ending]
+            failed = (span.path for span in trace.spans.values() if span.end and span.end.status == "failed")
+            path = max((path for path in failed if (trace.error or "").startswith(path)), key=len, default="")
+            yield Finding("expectation", path, f"The run should {wish}, but it {state}{cause}")
+            return
+        if expect.error is not None:
+            wanted = {"$contains": expect.error} if isinstance(expect.error, str) else expect.error
+            yield from self._compare(wanted, trace.error or "", "The error")
+        if expect.waiting is not None:
+            yield from self._compare(sorted(expect.waiting), sorted(trace.pending), "What waits")
+        yield from self._nodes()
+        yield from self._calls()
+        for name, wanted in expect.outputs.items():
+            yield from self._compare(wanted, trace.outputs.get(name, UNSET), f"outputs.{name}")
+        yield from self._spending()
+
+    def _compare(self, wanted: Json, found: Json, name: str, path: str = "") -> Iterator[Finding]:
+        return (Finding.of("expectation", path, one) for one in mismatches(wanted, found, name, self.spell))
+
+    def _ran(self, key: str) -> list[Span]:
+        spans = [self.trace.spans[key]] if key in self.trace.spans else self.named.get(key, [])
+        return [span for span in spans if not (span.end and span.end.status == "skipped")]
+
+    def _routes(self) -> Iterator[Finding]:
+        for key, wanted in self.expect.routes.items():
+            taken = [(span.path, span.end.route) for span in self._ran(key) if span.end]
+            if not taken:
+                yield Finding("expectation", key, f"{key} did not run, and should take {excerpt(wanted)}.")
+                continue
+            each = wanted if isinstance(wanted, list) else [wanted] * len(taken)
+            for (path, route), expected in zip(taken, each, strict=False):
+                if mismatches(expected, route, ""):
+                    took = f"'{route}'" if route else "no route"
+                    yield Finding(
+                        "route", path, f"{path} took {took}, and should take '{excerpt(expected)}'."
+                    )
+            if len(each) != len(taken):
+                times = wording.count(len(taken), "time")
+                yield Finding("expectation", taken[0][0], f"{key} ran {times}, and should run {len(each):,}.")
+
+    def _nodes(self) -> Iterator[Finding]:
+        for key in self.expect.ran:
+            if not self._ran(key):
+                reasons = (span.end.note for span in self.named.get(key, ()) if span.end)
+                why = next((f" ({note})" for note in reasons if note), "")
+                yield Finding("expectation", key, f"{key} should run, but it did not{why}.")
+        for key in self.expect.skipped:
+            for span in self._ran(key)[:1]:
+                yield Finding("expectation", span.path, f"{span.path} should be skipped, but it ran.")
+        for key, wanted in self.expect.values.items():
+            ends = [span.end for span in self._ran(key) if span.end]
+            for end in ends:
+                yield from self._compare(wanted, end.value, end.path, end.path)
+            yield from () if ends else self._compare(wanted, UNSET, key, key)
+
+    def _calls(self) -> Iterator[Finding]:
+        for tool, wanted in self.expect.calls.items():
+            made = [
+                entry.start
+                for span in self.trace.spans.values()
+                for entry in span.activity
+                if isinstance(entry, Step)
+                and entry.start.kind == "tool"
+                and entry.start.request["tool"] == tool
+                if not (entry.end and entry.end.state in ("asked", "unsent", "declined"))
+            ]
+            path, calls = made[0].path if made else "", [start.request["args"] for start in made]
+            if type(wanted) is not int:
+                yield from self._compare(wanted, calls, f"calls[{to_json(tool)}]", path)
+            elif wanted != len(calls):
+                times = wording.count(len(calls), "time")
+                yield Finding(
+                    "expectation", path, f"{tool} was called {times}, and should be called {wanted:,}."
+                )
+
+    def _spending(self) -> Iterator[Finding]:
+        usage, most_tokens, most_cost = self.trace.root.usage, self.expect.max_tokens, self.expect.max_cost
+        if most_tokens is not None and usage.tokens > most_tokens:
+            message = f"The run used {usage.tokens:,} tokens, and 'max_tokens' is {most_tokens:,}."
+            yield Finding("expectation", "", message)
+        if most_cost is not None and usage.cost_usd is None:
+            mend = "Give each reply's 'usage' a 'cost', or the model a 'price'."
+            yield Finding("expectation", "", f"A price is unknown, so 'max_cost' cannot be checked. {mend}")
+        elif most_cost is not None and round(usage.cost_usd or 0, 12) > most_cost:
+            yield Finding(
+                "expectation", "", f"The run cost ${usage.cost_usd:.6g}, and 'max_cost' is ${most_cost:g}."
+            )
+
+
+def _pass_numbers(path: str) -> list[int]:
+    return [index for _, index in segments(path) if index is not None]
+
+
+def _may_exist(plan: Plan, key: str) -> bool:
+    names = without_passes(key).split("/")
+    if len(names) > 1:
+        return len(plan.along(names)) == len(names)
+    return any(names[0] in one.nodes for one in plans_under(plan))
+
+
+def plans_under(plan: Plan) -> list[Plan]:
+    """It, and each workflow that it calls at any depth."""
+    found = [plan]
+    for one in found:
+        found += dict.fromkeys(n.callee for n in one.nodes.values() if n.callee and n.callee not in found)
+    return found

@@ -1,0 +1,92 @@
+"""Carries one run on a player's answers. It is kept in memory, and never enters the project's history."""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec import structs
+
+from plait.debugging.launch import Launch
+from plait.testing.findings import Finding
+from plait.testing.player import TESTER, Player
+from plait_engine.errors import Invalid
+from plait_engine.events import Answer, Asked, Event, RunStarted
+from plait_engine.hosts.embedded import EmbeddedHost
+from plait_engine.journal import Writer
+from plait_engine.scheduling import Region, StepOrder
+from plait_engine.trace import Trace
+from plait_engine.values import Json
+
+
+class Played(NamedTuple):
+    trace: Trace
+    events: list[Event]
+
+
+class _Tape(Writer):
+    """Keeps every event in its batch, and so needs no database and no lock."""
+
+    def __init__(self) -> None:
+        self.run_id, self.trace, self.batch = os.urandom(6).hex(), Trace(), []
+
+    def commit(self, *, sync: bool = False) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class _Host(EmbeddedHost):
+    def __init__(self, player: Player) -> None:
+        super().__init__(_Tape(), player.checked.runnable(), player.prepare, lambda *_: "")
+        self._player, self._perform = player, self.step
+        self._regions: dict[str, Region] = {}
+        self.step = self._step
+        player.pace.progress, player.pace.expire = self.writer.batch.__len__, self._expire
+
+    async def _step(self, region: Region, order: StepOrder) -> Json:
+        self._regions[order.path] = region
+        return await self._perform(region, order)
+
+    def _expire(self, path: str) -> None:
+        clocks = (region.clock for region in self._regions[path].outward() if region.clock)
+        min(clocks, key=lambda clock: clock.limit).expire()
+
+    async def back_off(self, retries: int) -> None:
+        if self._player.live:
+            await super().back_off(retries)
+
+    async def ask(self, region: Region, question: Asked) -> Answer:
+        path = question.path
+        earlier = self.trace.spans[path].question(question.number)
+        is_new = not (earlier and earlier.answer) and (region.cause is None or question.kind == "in_doubt")
+        if is_new and (answer := self._answer_to(question)):
+            self.emit(question)
+            try:
+                self.answer(path, answer)
+            except Invalid as refusal:
+                message = f"The case's answer for {path} cannot be used. {refusal.diagnostics[0].message}"
+                self._player.findings.append(Finding("unanswered", path, message))
+        return await super().ask(region, question)
+
+    def _answer_to(self, question: Asked) -> Answer | None:
+        if question.confirms:  # It guards a real write that may rest on a pin.
+            return Answer("approve", TESTER)
+        asked = sum(type(entry.start) is Asked for entry in self.trace.spans[question.path].activity)
+        return self._player.decide(question.path, question.kind) if asked < _MOST_QUESTIONS else None
+
+
+# An answer that repeats, and is refused each time, would otherwise be given for ever.
+_MOST_QUESTIONS = 1000
+
+
+async def play(player: Player, inputs: Mapping[str, Json] | RunStarted) -> Played:
+    """Runs the player's workflow until it ends or waits. Raises `Invalid` if it cannot start."""
+    started = inputs if isinstance(inputs, RunStarted) else Launch(player.checked, inputs, None).whole()
+    host = _Host(player)
+    try:
+        host.emit(structs.replace(started, run_id=host.writer.run_id))
+        await host.carry()
+    finally:
+        player.pace.close()
+    return Played(host.trace, host.writer.batch)

@@ -1,0 +1,118 @@
+"""How each kind of step reads in a case: what it asks, and what a short answer stands for."""
+
+from http import HTTPStatus
+from pathlib import Path
+
+import msgspec
+
+from plait.testing.answers import Entry
+from plait_engine.debugging.record import digest
+from plait_engine.document.files import read_text
+from plait_engine.errors import Failure, Invalid, NoAnswer
+from plait_engine.ports import Message, ModelReply, ModelRequest, ToolCall
+from plait_engine.values import Json, as_text, excerpt, to_json
+from plait_resources.knowledge.results import Found, Hit
+from plait_resources.settings import Settings
+from plait_resources.web.statuses import UNANSWERED, gives_value
+
+# These give the same result everywhere and reach nothing, so a test simply runs them.
+_PURE_GROUPS = ("json", "text")
+_SHOWN = {"http": ("method", "url", "query", "body"), "retrieve": ("knowledge", "query", "top_k", "filter")}
+_INCIDENTAL = ("seconds", "note", "unseen", "replies")
+_PASSAGES = "The result of a retrieval is {chunks: [{source, text}]}"
+
+
+def is_pure(kind: str, request: Json, settings: Settings) -> bool:
+    group, dot, _ = request["tool"].partition(".") if kind == "tool" else ("", "", "")
+    return bool(dot) and group in _PURE_GROUPS and group not in settings.mcp.servers
+
+
+def subject(kind: str, request: Json) -> str:
+    if kind == "http":
+        return f"{request['method']} {excerpt(request['url'])}"
+    names = {"model": "a model", "code": "its code", "retrieve": "a knowledge base"}
+    return str(request["tool"]) if kind == "tool" else names.get(kind, f"the step '{kind}'")
+
+
+def arguments(kind: str, request: Json) -> Json:
+    """What `args` is compared with."""
+    if kind in ("tool", "code"):
+        return request["args"]
+    if not isinstance(request, dict):
+        return request
+    keys = _SHOWN.get(kind) or [key for key in request if key not in _INCIDENTAL]
+    return {key: request[key] for key in keys if key in request}
+
+
+def code_digest(request: Json, root: Path) -> str:
+    try:
+        code = request["code"] if "code" in request else read_text(root / request["file"], request["file"])
+    except Invalid:
+        return "unreadable"
+    return f"sha-{digest(code.removeprefix(chr(0xFEFF)).splitlines())[:8]}"
+
+
+def goes_on(earlier: list[Message] | None, request: ModelRequest) -> bool:
+    """Whether a request only adds replies and results to the one before it, as an agent's turns do."""
+    turns = request["messages"]
+    return earlier is not None and len(turns) > len(earlier) and turns[: len(earlier)] == earlier
+
+
+def prompt_of(request: ModelRequest) -> tuple[str | None, str]:
+    """The system message, and the rest as one text."""
+    turns = request["messages"]
+    has_system = len(turns) > 1 and turns[0]["role"] == "system"
+    rest = turns[has_system:]
+    text = "\n".join(f"{turn['role']}: " * (len(rest) > 1) + _content(turn) for turn in rest)
+    if isinstance(schema := request.get("output_schema"), dict):
+        text = text.replace(to_json(schema), f"[schema {digest(schema)[:8]}]")
+    return turns[0]["content"] if has_system else None, text
+
+
+def _content(turn: Message) -> str:
+    images = (name if len(name) < 200 else digest(name)[:8] for name in turn.get("images", ()))
+    calls = (f"\n[calls {call['name']} {to_json(call['args'])}]" for call in turn.get("calls", ()))
+    return "".join([turn["content"], *(f"\n[image {name}]" for name in images), *calls])
+
+
+def reply_of(entry: Entry, request: ModelRequest) -> ModelReply:
+    said = entry.reply if entry.has("reply") else entry.result
+    reply = ModelReply(text="" if said is None else as_text(said), truncated=entry.truncated)
+    for number, call in enumerate(entry.calls):
+        made = ToolCall(id=f"call_{len(request['messages'])}_{number}", name=call.tool, args=call.args)
+        if not isinstance(call.args, dict):
+            made["args"], made["unreadable"] = {}, as_text(call.args)
+        reply.setdefault("calls", []).append(made)
+    return reply
+
+
+def whole_result(result: Json) -> Json:
+    """A retrieval's chunks with all that follows from them. Anything else is whole already."""
+    if not (isinstance(result, dict) and "chunks" in result and result.keys() <= {"chunks", "notes"}):
+        return result
+    try:
+        found = Found(msgspec.convert(result["chunks"], list[Hit]))
+    except msgspec.ValidationError:
+        return result
+    return {"text": found.cited, "chunks": msgspec.to_builtins(found.hits), "notes": result.get("notes", [])}
+
+
+def result_of(kind: str, request: Json, result: Json) -> Json:
+    """Raises `Failure` where the real step would, and `ValueError` for what it could never give."""
+    if kind == "retrieve":
+        whole = whole_result({"chunks": result} if isinstance(result, list) else result)
+        if not (isinstance(whole, dict) and {"text", "chunks"} <= whole.keys()):
+            raise ValueError(_PASSAGES)
+        return {"notes": [], **whole}
+    if kind != "http":
+        return result
+    reply = {"status": 200, "headers": {}, "body": ""} | (
+        result if isinstance(result, dict) else {"body": result}
+    )
+    if len(reply) > 3 or type(status := reply["status"]) is not int:
+        raise ValueError("The result of a request is {status, headers, body}. Put its JSON under 'body'")
+    if gives_value(status, request):
+        return reply
+    phrase = next((known.phrase for known in HTTPStatus if known == status), "")
+    message = f"{subject(kind, request)} answered {status} {phrase}: {excerpt(reply['body'], 500)}"
+    raise (NoAnswer if status in UNANSWERED else Failure)(message.rstrip(": "))

@@ -1,0 +1,20 @@
+"""Loads what a file of tests is about."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from plait.checking import Checked, check
+from plait.folders import name_in
+from plait.testing.places import TESTS_FILE, subject_of
+from plait_engine.errors import Invalid
+
+
+def load_subject(root: Path, tests: Path, read: Callable[[str], str] | None = None) -> Checked:
+    """Raises `Invalid` unless it can run. `read` gives a file's text by its path from the root."""
+    subject = subject_of(tests)
+    if subject is None:
+        message = f"It is not clear what this tests. To test NAME.yaml beside it, name it NAME.{TESTS_FILE}."
+        raise Invalid.because("no-subject", message, name_in(root, tests))
+    checked = check(root, name_in(root, subject), read=read)
+    checked.runnable()
+    return checked
