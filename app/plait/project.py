@@ -25,6 +25,7 @@ from plait_engine.debugging.debugger import Debugger
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed
 from plait_engine.events import Answer, Choice, RunEnded, RunStarted, Served
 from plait_engine.hosts.embedded import EmbeddedHost
+from plait_engine.hosts.held import Steerable
 from plait_engine.hosts.steps import Preparer
 from plait_engine.journal import Journal, RunSummary, Writer
 from plait_engine.questions import number_as_of
@@ -211,7 +212,7 @@ class Project:
         """
         called = time.time()
 
-        def answer(host: EmbeddedHost) -> None:
+        def answer(host: Steerable) -> None:
             try:
                 given = convert(adopt(Answer(choice, by or _user(), comment, data)), Answer)
             except (Failure, ValidationError) as fault:
@@ -226,7 +227,7 @@ class Project:
 
     def stop(self, run_id: str) -> Run:
         """Stops a run and withdraws its approvals. It can be resumed."""
-        return self._open(self._take_up(run_id, EmbeddedHost.stop))
+        return self._open(self._take_up(run_id, _stop))
 
     def runs(self) -> list[RunSummary]:
         """Newest first."""
@@ -272,11 +273,11 @@ class Project:
             if not earlier.run_id:
                 return self._start(claimed, checked, started, debugger)
             claimed.close()
-        if (earlier.file, earlier.root.input, earlier.session) != (
-            started.file,
-            started.inputs,
-            started.session,
-        ):
+        return await self._begin_again(earlier, started, debugger)
+
+    async def _begin_again(self, earlier: Trace, started: RunStarted, debugger: Debugger | None) -> Carrier:
+        run_id, asked = earlier.run_id, (started.file, started.inputs, started.session)
+        if (earlier.file, earlier.root.input, earlier.session) != asked:
             message = (
                 f"This key already started run {run_id}, with other inputs. Use a new key for a new run."
             )
@@ -303,7 +304,7 @@ class Project:
     async def _take_up(
         self,
         run_id: str,
-        act: Callable[[EmbeddedHost], None] | None,
+        act: Callable[[Steerable], None] | None,
         debugger: Debugger | None = None,
         ended: tuple[RunStatus, ...] = _FINAL,
     ) -> Carrier:
@@ -322,9 +323,7 @@ class Project:
             host = self._host(writer, checked)
             finished = status in ended
             # Carrying on without them would fail nodes that are sound.
-            absent = (
-                None if finished or act is EmbeddedHost.stop else _absent_functions(writer.trace, checked)
-            )
+            absent = None if finished or act is _stop else _absent_functions(writer.trace, checked)
             if absent and not act:
                 raise Invalid.because("unknown-tool", absent)
             if not finished:
@@ -378,6 +377,10 @@ class Project:
         if otlp := checked.settings[carrier.plan.file].otlp:
             self.telemetry.follow(otlp, carrier)
         return carrier
+
+
+def _stop(host: Steerable) -> None:
+    host.stop()
 
 
 def _absent_functions(trace: Trace, checked: Checked) -> str | None:

@@ -80,6 +80,7 @@ class RunStarted(_Event, frozen=True):
 
     `functions` names the Python tools that its program had registered. `pins` is by file, then node id.
     `session` names the conversation of which the run is a turn.
+    With `temporal`, the Temporal service at that address carries the run, and the journal has only a copy.
     """
 
     run_id: str
@@ -92,6 +93,7 @@ class RunStarted(_Event, frozen=True):
     origin: Origin | None = None
     record: tuple[Recorded, ...] = ()
     session: str | None = None
+    temporal: str = ""
 
 
 class Inherited(_Event, frozen=True):
@@ -193,13 +195,17 @@ class StepStarted(_Event, frozen=True):
 
 
 class StepEnded(_Event, frozen=True):
-    """An "answered" step has an `error` if its result could not be kept."""
+    """An "answered" step has an `error` if its result could not be kept.
+
+    `answerer` is here if it was not known at the start, as when a Temporal worker takes the step.
+    """
 
     number: int
     state: StepEnd
     value: Json = None
     error: str | None = None
     final: bool = False
+    answerer: str = ""
 
 
 class Attempted(_Event, frozen=True):

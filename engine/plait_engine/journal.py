@@ -50,6 +50,7 @@ class RunSummary(Struct, frozen=True, gc=False):
     manner: str = ""
     via: str = ""
     session: str | None = None
+    temporal: str = ""
     rating: Rating | None = None
     note: str = ""
 
@@ -72,6 +73,7 @@ class RunSummary(Struct, frozen=True, gc=False):
             manner=trace.manner,
             via=trace.via,
             session=trace.session,
+            temporal=trace.temporal,
         )
 
 
@@ -263,7 +265,8 @@ class Journal:
 
     def _checked(self, summary: RunSummary) -> RunSummary:
         """A run that says it is running, while no process holds its lock, has crashed."""
-        if summary.status != "running" or (release := self._hold(summary.run_id)) is None:
+        is_here = summary.status == "running" and not summary.temporal
+        if not is_here or (release := self._hold(summary.run_id)) is None:
             return summary
         try:
             # It may have ended between the first look and the lock.

@@ -94,6 +94,7 @@ class Span(Struct, gc=False):
 class Trace:
     def __init__(self, history: Iterable[Event] = ()) -> None:
         self.run_id = self.workflow = self.file = ""
+        self.temporal = ""
         self.texts: dict[str, str] = {}
         self.functions: tuple[str, ...] = ()
         self.root = Span("", "run", 0.0)
@@ -180,6 +181,7 @@ class Trace:
         self.texts, self.root.input, self.root.started = event.texts, event.inputs, event.at
         self.functions, self.pins, self.origin = event.functions, event.pins, event.origin
         self.session = event.session
+        self.temporal = event.temporal
         self._inherited(event)
 
     def _inherited(self, event: events.RunStarted | events.Inherited) -> None:
