@@ -30,7 +30,8 @@ class Service(BaseHTTPRequestHandler):
         self.server.received.append((self.path, texts))
         vectors = [[text.count("cat") + text.count("kitten"), text.count("tea"), 0.1] for text in texts]
         data = [{"index": index, "embedding": vector} for index, vector in enumerate(vectors)][::-1]
-        answer = {"data": data} if "input" in body else {"embeddings": [{"values": one} for one in vectors]}
+        counted = {"data": data, "usage": {"prompt_tokens": len(texts), "total_tokens": len(texts)}}
+        answer = counted if "input" in body else {"embeddings": [{"values": one} for one in vectors]}
         status = self.server.statuses.pop(0) if self.server.statuses else 200
         self.reply(status, answer if status == 200 else {"error": {"message": f"Not with {KEY}"}})
 
@@ -59,9 +60,11 @@ def service(monkeypatch):
         server.shutdown()
 
 
-def use(library, service, api="openai", batch=2):
+def use(library, service, api="openai", batch=2, **more):
     providers = {"ours": {"api": api, "base_url": f"{service.url}/v1", "api_key": "${OUR_KEY}"}}
-    library.configure({"providers": providers}, embedding={"provider": "ours", "model": "m", "batch": batch})
+    library.configure(
+        {"providers": providers}, embedding={"provider": "ours", "model": "m", "batch": batch, **more}
+    )
 
 
 def test_a_converted_model_computes_what_bert_does(tmp_path):
@@ -106,6 +109,20 @@ async def test_a_provider_embeds_in_batches_and_no_text_twice(library, service, 
     library.write({"d.md": "tea"})
     assert (await library.sources("kitten"))[0] == "b.md"
     assert service.received == [(path, ["kitten"])]
+
+
+@pytest.mark.parametrize(
+    ("api", "price", "cost"),
+    [("openai", 1e6, 1), ("openai", None, None), ("gemini", 1e6, None), ("gemini", 0, 0)],
+)
+async def test_a_run_counts_what_its_embeddings_cost(library, service, api, price, cost):
+    use(library, service, api, price=price)
+    library.write({"a.md": "tea", "b.md": "cat", "c.md": "tea tea"})
+    find = {"id": "find", "type": "retrieve", "knowledge": "docs", "query": "cat"}
+    first = await library.run(find)
+    sent = sum(len(texts) for _, texts in service.received)
+    assert first.usage.input_tokens == (sent if api == "openai" else 0) and sent > 3
+    assert (await library.run(find)).usage.cost_usd == cost
 
 
 async def test_while_a_provider_fails_keywords_work_and_say_so_and_then_vectors_follow(library, service):

@@ -25,6 +25,9 @@ class HostedEmbedding(Section):
     provider: str = Field(description="A well-known vendor, or a name under 'providers'.")
     model: str = Field(min_length=1, description="The provider's own name for the model.")
     batch: int = Field(10, ge=1, le=2048, description="The most texts in one request.")
+    price: float | None = Field(
+        None, ge=0, description="US dollars for a million tokens, in place of the vendor's listed price."
+    )
 
     def __str__(self) -> str:
         return f"{self.model} at {self.provider}"

@@ -10,8 +10,8 @@ from plait_engine.ports import Call, Progress, ToolRequest
 from plait_engine.schemas import fault_in_value
 from plait_engine.tool_ports import RetrieveRequest
 from plait_engine.values import Json
+from plait_resources.knowledge.charges import charged_to
 from plait_resources.knowledge.entries import TOOL_GROUP
-from plait_resources.knowledge.results import Found
 from plait_resources.settings import Settings
 from plait_resources.tools.entries import ToolInfo
 
@@ -48,9 +48,9 @@ class Searches:
 
     def retrieval(self, request: RetrieveRequest) -> Call:
         async def send(progress: Progress) -> Json:
-            found = await self._search(
-                request["knowledge"], request["query"], request["top_k"], request.get("filter")
-            )
+            asked = request["knowledge"], request["query"], request["top_k"], request.get("filter")
+            with charged_to(progress):
+                found = await (await self._shelf()).search(self._settings, *asked)
             return {"text": found.cited, "chunks": msgspec.to_builtins(found.hits), "notes": found.notes}
 
         return Call(True, send)
@@ -59,12 +59,4 @@ class Searches:
         args = request["args"]
         if fault := fault_in_value(args, _PARAMETERS):
             raise Failure(f"{request['tool']} has bad 'args': {fault}.", final=True)
-
-        async def send(progress: Progress) -> Json:
-            found = await self._search(name, args["query"], int(args.get("top_k", 5)), None)
-            return "\n\n".join([found.cited or "Nothing was found.", *found.notes])
-
-        return Call(True, send)
-
-    async def _search(self, name: str, query: str, top_k: int, wanted: Json) -> Found:
-        return await (await self._shelf()).search(self._settings, name, query, top_k, wanted)
+        return self.retrieval({"knowledge": name, "query": args["query"], "top_k": int(args.get("top_k", 5))})

@@ -7,13 +7,16 @@ from urllib.parse import quote
 import numpy as np
 
 from plait_engine.errors import Failure
+from plait_engine.ports import Usage
 from plait_engine.values import Json
+from plait_resources.knowledge.charges import open_charges
 from plait_resources.knowledge.encoders.files import Unavailable
 from plait_resources.knowledge.encoders.port import Vectors, unit
 from plait_resources.knowledge.entries import HostedEmbedding
-from plait_resources.models.answer import Passing, Source
+from plait_resources.models.answer import Passing, Source, Tokens
 from plait_resources.models.endpoint import Endpoint
-from plait_resources.models.entries import Provider
+from plait_resources.models.entries import Model, Price, Provider
+from plait_resources.models.prices import cost, load_prices
 
 PAUSES = (1.0, 4.0, 15.0)
 _LONGEST_PAUSE = 60
@@ -32,6 +35,7 @@ class HostedEmbedder:
     ) -> None:
         self._model, self._provider, self._connect, self._loop = model, provider, connect, loop
         self._turns = asyncio.Semaphore(provider.concurrency or _IN_FLIGHT)
+        self._charges = open_charges.get()
 
     def passages(self, texts: Sequence[str]) -> Vectors:
         return asyncio.run_coroutine_threadsafe(self._embed(texts, "DOCUMENT", PAUSES), self._loop).result()
@@ -65,6 +69,19 @@ class HostedEmbedder:
             raise Unavailable(f"The model {self._model} failed. {failures.exceptions[0]}") from None
         return unit(np.concatenate([one.result() for one in sent]))
 
+    async def _charge(self, tokens: Json) -> None:
+        if self._charges is None:
+            return
+        own = self._model
+        price = None if own.price is None else Price(input=own.price, output=0)
+        model = Model(provider=own.provider, model=own.model, price=price)
+        await load_prices(model, self._provider)
+        # Without a count, only what is free has a known cost.
+        usage = Usage(cost_usd=0.0 if own.price == 0 else None)
+        if type(tokens) is int:
+            usage = Usage(tokens, 0, cost(model, self._provider, Tokens(tokens, 0)))
+        self._charges.append((own, usage))
+
     async def _ask(self, texts: Sequence[str], task: str) -> Vectors:
         endpoint, name = await self._connect(), self._model.model
         if not isinstance(endpoint, Endpoint) or self._provider.api == "anthropic":
@@ -79,9 +96,12 @@ class HostedEmbedder:
                 ]
                 reply = await endpoint.exchange(f"{quote(name)}:batchEmbedContents", {"requests": requests})
                 rows = [item["values"] for item in reply["embeddings"]]
+                await self._charge(None)
             else:
                 body = {"model": name, "input": list(texts), "encoding_format": "float"}
-                items = (await endpoint.exchange("embeddings", body))["data"]
+                reply = await endpoint.exchange("embeddings", body)
+                await self._charge((reply.get("usage") or {}).get("total_tokens"))
+                items = reply["data"]
                 rows = [item["embedding"] for item in sorted(items, key=lambda item: item.get("index", 0))]
             vectors = np.array(rows, np.float32)
             if vectors.ndim == 2 and len(vectors) == len(texts) and np.isfinite(vectors).all():
