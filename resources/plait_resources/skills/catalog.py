@@ -15,12 +15,12 @@ from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.skills import Family, Rung, Skill
 from plait_resources.skills import releases
-from plait_resources.skills.reading import Place, Reading
+from plait_resources.skills.reading import Place, Reading, read_place
 from plait_resources.skills.releases import Release
 
 FOLDER = "skills"
 _ROLES = {"skill.md": "markdown", "skill.yaml": "yaml", "skill.yml": "yaml", "workflow.yaml": "workflow"}
-_NOT_SKILLS = {"workflow.yaml", "tests.yaml", "evals.yaml", "releases.yaml", "plait.yaml"}
+_LONE = re.compile(r"(?!(?:.*\.)?(?:workflow|tests|evals|releases|plait)\.ya?ml$).+\.ya?ml", re.IGNORECASE)
 _DEEPEST = 4
 
 
@@ -45,20 +45,24 @@ def skill_files(root: Path, folder: str = FOLDER, depth: int = 0) -> list[str]:
 
 def places_in(files: Iterable[str]) -> list[Place]:
     split = [(file, *file.rsplit("/", 1)) for file in sorted(files) if file.startswith(f"{FOLDER}/")]
-    places: dict[str, Place] = {}
+    places: dict[str, dict[str, str]] = {}
     for _, folder, name in split:
         if folder != FOLDER and _ROLES.get(name.lower(), "workflow") != "workflow":
-            places[folder] = Place(folder)
+            places[folder] = {}
     lone = []
     for file, folder, name in split:
         if folder in places:
             if role := _ROLES.get(name.lower()):
-                setattr(places[folder], role, file)
-        elif name.lower().endswith((".yaml", ".yml")) and name.lower() not in _NOT_SKILLS:
+                places[folder][role] = file
+        elif _LONE.fullmatch(name):
             parts = folder.split("/")
             if not any("/".join(parts[:end]) in places for end in range(2, len(parts))):
                 lone.append(Place(file.rpartition(".")[0], yaml=file, lone=True))
-    return [*places.values(), *lone]
+    folders = (
+        Place(path, own.get("markdown", ""), own.get("yaml", ""), own.get("workflow", ""))
+        for path, own in places.items()
+    )
+    return [*folders, *lone]
 
 
 def version_order(version: str) -> list[tuple[int, int | str]]:
@@ -148,6 +152,9 @@ class Catalog:
                     seen.add(family.name)
                     yield family
 
+    def release(self, name: str) -> Release:
+        return self.releases.get(name) or Release()
+
     @cached_property
     def releases(self) -> dict[str, Release]:
         return releases.read_releases(self._released, self._problems) if self._released else {}
@@ -172,7 +179,7 @@ class Catalog:
     def _reading(self, place: Place) -> Reading:
         file = place.yaml or place.markdown
         if file not in self.readings:
-            self.readings[file] = Reading(place, self.read)
+            self.readings[file] = read_place(place, self.read)
         return self.readings[file]
 
     def _report(self, skill: Skill, field: str, code: str, message: str) -> None:
@@ -196,7 +203,7 @@ class Catalog:
                     f"{twin.file} is also version {skill.version} of '{skill.name}'. Change one of them."
                 )
                 self._report(skill, "version", "duplicate-skill", message)
-        release = self.releases.get(first.name) or Release()
+        release = self.release(first.name)
         current = release.current or (first.skill.version if first.skill else "")
         for version in {release.current, *release.share} - {"", *versions}:
             assert self._released

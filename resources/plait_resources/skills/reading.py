@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -40,7 +41,7 @@ FIELDS = (*_FORMS, "version", "preconditions", "success_criteria")
 _GUARDS = ("side_effect", "sensitivity", "clearance", "preconditions")
 
 
-class Place(Struct):
+class Place(Struct, frozen=True):
     """The files of one version. `path` is its folder, or its lone YAML file less the ending."""
 
     path: str
@@ -187,6 +188,19 @@ class Reading:
             self._report(
                 ("args",), "unknown-field", "'args' are those of a 'tool'. Name one, or remove them."
             )
+
+
+def read_place(place: Place, read: Callable[[str], str]) -> Reading:
+    """The same texts give the same reading, which nothing may change."""
+    try:
+        return _reading(place, tuple((file, read(file)) for file in (place.markdown, place.yaml) if file))
+    except Invalid:
+        return Reading(place, read)
+
+
+@lru_cache(maxsize=4096)
+def _reading(place: Place, texts: tuple[tuple[str, str], ...]) -> Reading:
+    return Reading(place, dict(texts).__getitem__)
 
 
 def version_at(document: Document, keys: Keys) -> str:

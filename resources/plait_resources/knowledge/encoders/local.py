@@ -100,6 +100,9 @@ class LocalEmbedder(_Model):
     def query(self, text: str) -> Vectors:
         return self._embed(self._query + text)
 
+    def queries(self, texts: Sequence[str]) -> Vectors:
+        return np.stack(list(_WORKERS.map(self.query, texts)))
+
     def literacy(self, text: str) -> float:
         words = _PUNCTUATION.sub(" ", text)
         ids = self.tokenizer.encode(words, add_special_tokens=False, padding=None, truncation=None).ids

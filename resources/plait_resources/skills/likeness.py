@@ -1,0 +1,92 @@
+"""How alike a request is to each of many groups of texts: by their words, and by their meaning."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+
+from plait_resources.knowledge.encoders.port import Vectors
+from plait_resources.knowledge.terms import terms, unspaced_share
+from plait_resources.skills.background import CHINESE, ENGLISH
+
+_PAIR_WEIGHT = 0.5
+_STEM = 4
+
+
+def _features(text: str) -> set[str]:
+    words = list(terms(text.lower()))
+    spaced = [word for word in words if word.isascii()]
+    return {*words, *(f"{word[:_STEM]}~" for word in spaced), *map(" ".join, pairwise(spaced))}
+
+
+class Words:
+    """Cosines of TF-IDF vectors. The background tells common words from rare ones when groups are few."""
+
+    def __init__(self, groups: Sequence[Sequence[str]]) -> None:
+        found = [[_features(text) for text in group] for group in groups]
+        everyday = (ENGLISH[at::6] + CHINESE[at::6] for at in range(6))
+        documents = [set().union(*group) for group in chain(found, (map(_features, e) for e in everyday))]
+        self._groups, self._documents = len(groups), len(documents)
+        self._weights = {f: self._weight(f, n) for f, n in Counter(chain.from_iterable(documents)).items()}
+        self._postings: defaultdict[str, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+        for index, group in enumerate(found):
+            total: defaultdict[str, float] = defaultdict(float)
+            for features in group:
+                for feature, weight in self._vector(features).items():
+                    total[feature] += weight
+            length = math.hypot(*total.values())
+            for feature, weight in total.items():
+                rows, weights = self._postings[feature]
+                rows.append(index)
+                weights.append(weight / length)
+
+    def _weight(self, feature: str, documents: int) -> float:
+        return math.log((self._documents + 1) / (documents + 0.5)) * (_PAIR_WEIGHT if " " in feature else 1)
+
+    def _vector(self, features: set[str]) -> dict[str, float]:
+        weights = {feature: self._weights.get(feature) or self._weight(feature, 0) for feature in features}
+        length = math.hypot(*weights.values())
+        return {feature: weight / length for feature, weight in weights.items()}
+
+    def scores(self, text: str) -> Vectors:
+        scores = np.zeros(self._groups, np.float32)
+        for feature, weight in sorted(self._vector(_features(text)).items()):
+            if posting := self._postings.get(feature):
+                scores[posting[0]] += np.multiply(posting[1], weight, dtype=np.float32)
+        return scores
+
+
+def _script(text: str) -> int:
+    return int(unspaced_share(text) > 0.3)
+
+
+class Meanings:
+    """Cosines of embeddings, on a scale where unrelated texts have 0 and equal ones 1, whatever the model."""
+
+    def __init__(self, groups: Sequence[Sequence[str]], embed: Callable[[Sequence[str]], Vectors]) -> None:
+        texts, count = list(chain.from_iterable(groups)), len(ENGLISH)
+        vectors = embed([*ENGLISH, *CHINESE, *texts])
+        everyday, self._vectors = (vectors[:count], vectors[count : 2 * count]), vectors[2 * count :]
+        # The two lists translate each other, so the diagonal is left out.
+        apart = ~np.eye(count, dtype=bool)
+        floors = np.array([[(one @ other.T)[apart].mean() for other in everyday] for one in everyday])
+        scripts = np.array([_script(text) for text in texts], int)
+        self._floors = np.minimum(floors, 0.99)[:, scripts]
+        self._sizes = np.array([len(group) for group in groups])
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        self._lengths = np.ones(len(groups), np.float32)
+        for index, (start, size) in enumerate(zip(self._starts, self._sizes, strict=True)):
+            own = slice(start, start + size)
+            floor = self._floors[scripts[own], own]
+            alike = (self._vectors[own] @ self._vectors[own].T - floor) / (1 - floor)
+            self._lengths[index] = math.sqrt(max(alike.mean(), 1 / size))
+
+    def scores(self, text: str, vector: Vectors) -> tuple[Vectors, Vectors]:
+        """The likeness to each group's centre, and to its nearest text."""
+        floor = self._floors[_script(text)]
+        # BLAS would wake its threads, which takes longer than the sum.
+        alike = (np.einsum("ij,j->i", self._vectors, vector) - floor) / (1 - floor)
+        centres = np.add.reduceat(alike, self._starts) / self._sizes / self._lengths
+        return centres, np.maximum.reduceat(alike, self._starts)
