@@ -13,7 +13,7 @@ from plait_engine.values import Json
 
 
 class Pending(Struct, frozen=True):
-    """Something that waits for a person. `deadline` is Unix time."""
+    """Something that waits for a person. `deadline` and `asked` are Unix time."""
 
     path: str
     kind: QuestionKind
@@ -23,6 +23,7 @@ class Pending(Struct, frozen=True):
     deadline: float | None
     actions: list[Action]
     number: int = 0
+    asked: float = 0.0
 
 
 class Result(Struct, frozen=True):
@@ -49,12 +50,23 @@ def pending_in(trace: Trace, plan: Plan) -> list[Pending]:
     previews = Previews(plan, trace)
     asked = (question.start for question in trace.pending.values())
     return [
-        Pending(a.path, a.kind, a.message, a.data, a.editable, a.deadline, previews.actions(a.path), a.number)
+        Pending(
+            a.path,
+            a.kind,
+            a.message,
+            a.data,
+            a.editable,
+            a.deadline,
+            previews.actions(a.path),
+            a.number,
+            a.at,
+        )
         for a in asked
     ]
 
 
-def result_of(trace: Trace, plan: Plan) -> Result:
+def result_of(trace: Trace, plan: Plan | None) -> Result:
+    """The plan is needed only if something waits."""
     spans = [span for span in trace.spans.values() if span.path]
     return Result(
         run_id=trace.run_id,
@@ -62,7 +74,7 @@ def result_of(trace: Trace, plan: Plan) -> Result:
         outputs=trace.outputs,
         error=trace.error,
         nodes={span.path: trace.status_of(span) for span in spans},
-        pending=pending_in(trace, plan),
+        pending=pending_in(trace, plan) if plan and trace.pending else [],
         usage=trace.root.usage,
         scripted=[span.path for span in spans if span.scripted and span.activity],
         notes={s.path: s.end.note for s in spans if s.end and s.end.note and s.end.status == "succeeded"},

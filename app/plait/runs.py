@@ -6,14 +6,14 @@ from typing import Any
 
 from plait.results import Result, result_of
 from plait_engine.events import Event, Paused, Streamed
-from plait_engine.hosts.embedded import EmbeddedHost
+from plait_engine.hosts.held import Held
 from plait_engine.journal import Journal
 
 
 class Carrier:
     """A host and the task that drives it. Every `Run` of the same run shares one."""
 
-    def __init__(self, journal: Journal, host: EmbeddedHost, *, finished: bool = False) -> None:
+    def __init__(self, journal: Journal, host: Held, *, finished: bool = False) -> None:
         self.journal, self.host, self.plan = journal, host, host.plan
         self.task = asyncio.create_task(self._carry(finished))
 
@@ -44,6 +44,10 @@ class Run:
 
     async def opened(self) -> Carrier:
         return await asyncio.shield(self._opening)
+
+    async def begun(self) -> str:
+        """The run's id, as soon as its start, or the decision that carries it on, is on record."""
+        return (await self.opened()).host.writer.run_id
 
     def __await__(self) -> Generator[Any, None, Result]:
         return self._result().__await__()

@@ -1,0 +1,1 @@
+"""The Chat tab: the open workflow as a conversation."""

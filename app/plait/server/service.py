@@ -1,0 +1,204 @@
+"""What a server does with runs, whichever protocol asks for it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+from msgspec import UNSET, Struct
+
+from plait.checking import Checked
+from plait.conversations import Conversation
+from plait.project import Project, id_for_key
+from plait.results import Pending, Result, pending_in, result_of
+from plait.runs import Run
+from plait.server import MOST_RUNS
+from plait.server.catalog import Catalog
+from plait_engine.errors import Invalid
+from plait_engine.events import Answer, Choice
+from plait_engine.journal import RunSummary
+from plait_engine.planning import Plan
+from plait_engine.questions import Action, Previews, check_answer
+from plait_engine.trace import Trace
+from plait_engine.values import Json
+
+POLL_SECONDS = 0.2
+ENDED = ("succeeded", "failed", "cancelled")
+
+log = logging.getLogger("plait.server")
+
+
+class Decision(Struct, frozen=True, forbid_unknown_fields=True):
+    """`path`, `number` and `asked` are those of the pending question, so that no other can be meant.
+
+    `asked` is needed only with `retry`. `data` is the answer to a question, or an approval's edited data.
+    """
+
+    path: str
+    number: int
+    choice: Choice
+    data: Json = UNSET
+    comment: str | None = None
+    by: str | None = None
+    asked: float | None = None
+
+
+class Waiting(Struct, frozen=True):
+    """Something that waits for a person, and its run."""
+
+    run: RunSummary
+    question: Pending
+
+
+class Service:
+    """`vet` raises `Invalid` for a workflow that may not run here."""
+
+    def __init__(
+        self,
+        project: Project,
+        only: Collection[str] = (),
+        most_runs: int = MOST_RUNS,
+        vet: Callable[[Checked], None] | None = None,
+    ) -> None:
+        self.project, self.catalog = project, Catalog(project, only)
+        self.most_runs, self.vet = most_runs, vet
+        self.is_closing = False
+        # The runs in hand, each with the task that gives its result.
+        self.carrying: dict[str, asyncio.Future[Result]] = {}
+        self._beginning = 0
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self.questions_in = lru_cache(maxsize=4096)(self._questions_in)
+
+    @property
+    def room(self) -> int:
+        return self.most_runs - len(self.carrying) - self._beginning
+
+    async def start(self, checked: Checked, inputs: Mapping[str, Json], key: str | None = None) -> str:
+        self._admit(checked, key)
+        return await self.hold(self.project.run(checked, inputs, key=key))
+
+    async def say(
+        self, conversation: Conversation, text: str, inputs: Mapping[str, Json], key: str | None
+    ) -> str:
+        async with self._in_turn(conversation.plan.id, conversation.session):
+            self._admit(conversation.checked, key)
+            return await self.hold(conversation.say(text, inputs, key=key))
+
+    async def decide(self, run_id: str, decision: Decision) -> None:
+        """Raises `Invalid` unless this very decision was recorded."""
+        path, number = decision.path, decision.number
+        async with self._in_turn(run_id):
+            trace = self.trace(run_id)
+            _check_meant(trace, decision)
+            self._vet_stored(trace)
+            question = trace.pending.get(path)
+            given = {"data": decision.data, "comment": decision.comment, "by": decision.by}
+            await self.hold(self.project.decide(run_id, path, decision.choice, number=number, **given))
+            if question and question.start.deadline and _timed_out(self.trace(run_id), path, number):
+                message = f"The time to decide '{path}' had passed, so it counts as rejected."
+                raise Invalid.because("too-late", message)
+
+    async def cancel(self, run_id: str) -> None:
+        if self.project.journal.find(run_id).status not in ENDED:
+            await self.hold(self.project.stop(run_id))
+
+    async def resume(self, run_id: str) -> None:
+        if self.vet:
+            self._vet_stored(self.trace(run_id))
+        await self.hold(self.project.resume(run_id))
+
+    async def hold(self, run: Run) -> str:
+        """Gives its id once it is on record. It goes on whatever becomes of the request."""
+        self._beginning += 1
+        try:
+            run_id = await run.begun()
+        finally:
+            self._beginning -= 1
+
+        def release(task: asyncio.Future[Result]) -> None:
+            if self.carrying.get(run_id) is task:
+                del self.carrying[run_id]
+            if not task.cancelled() and (fault := task.exception()):
+                log.error("Run %s met a fault in Plait.", run_id, exc_info=fault)
+
+        self.carrying[run_id] = asyncio.ensure_future(run)
+        self.carrying[run_id].add_done_callback(release)
+        return run_id
+
+    def trace(self, run_id: str) -> Trace:
+        carrier = self.project.carrier(run_id)
+        return carrier.host.trace if carrier else self.project.trace(run_id)
+
+    def result(self, run_id: str) -> Result:
+        trace = self.trace(run_id)
+        return result_of(trace, self._plan(trace) if trace.pending else None)
+
+    async def outcome(self, run_id: str, seconds: float, *, through_waits: bool = False) -> Result:
+        """How a run stands once it ends or waits for a person, or else after `seconds`."""
+        deadline = time.monotonic() + seconds
+        enough = ENDED if through_waits else (*ENDED, "waiting")
+        while (left := deadline - time.monotonic()) > 0 and not self.is_closing:
+            if (task := self.carrying.get(run_id)) and not task.done():
+                await asyncio.wait([task], timeout=left)
+                if _succeeded(task) and task.result().status in enough:
+                    return task.result()
+            elif self.project.journal.find(run_id).status in enough:
+                break
+            else:
+                await asyncio.sleep(min(POLL_SECONDS, left))
+        return self.result(run_id)
+
+    def preview(self, run_id: str, path: str, data: Json) -> list[Action]:
+        """What would follow if an approval were given with this data."""
+        trace = self.trace(run_id)
+        check_answer(trace, path, Answer("approve", data=data))
+        return Previews(self._plan(trace), trace).actions(path, data)
+
+    def _questions_in(self, run: RunSummary) -> list[Waiting]:
+        """A summary changes whenever a question is asked or closed."""
+        trace = self.trace(run.run_id)
+        return [Waiting(run, question) for question in pending_in(trace, self._plan(trace))]
+
+    def _plan(self, trace: Trace) -> Plan:
+        carrier = self.project.carrier(trace.run_id)
+        plan = carrier.plan if carrier else self.project.as_it_ran(trace).plan
+        assert plan is not None
+        return plan
+
+    def _admit(self, checked: Checked, key: str | None) -> None:
+        if self.is_closing:
+            raise Invalid.because("full", "The server is shutting down. Try again when it is back.")
+        if self.room <= 0 and not (key and id_for_key(key) in self.carrying):
+            message = f"The server is carrying {self.most_runs:,} runs, which is its limit. Try again soon."
+            raise Invalid.because("full", message)
+        if self.vet:
+            self.vet(checked)
+
+    def _vet_stored(self, trace: Trace) -> None:
+        if self.vet:
+            self.vet(self.project.as_it_ran(trace))
+
+    def _in_turn(self, *subject: Hashable) -> asyncio.Lock:
+        return self._turns.setdefault(subject, asyncio.Lock())
+
+
+def _succeeded(task: asyncio.Future[Result]) -> bool:
+    return task.done() and not task.cancelled() and task.exception() is None
+
+
+def _check_meant(trace: Trace, decision: Decision) -> None:
+    """A retry that is lost again is asked about under the same number. Only its time differs."""
+    if decision.choice == "retry" and decision.asked is None:
+        message = "Give the question's 'asked' too, so that a repeated request cannot send the write twice."
+        raise Invalid.because("bad-input", message)
+    question = trace.pending.get(decision.path)
+    if question and decision.asked not in (None, question.start.at):
+        message = f"That was decided already, and '{decision.path}' now asks anew: {question.start.message}"
+        raise Invalid.because("not-pending", message)
+
+
+def _timed_out(trace: Trace, path: str, number: int) -> bool:
+    question = trace.spans[path].question(number)
+    return bool(question and question.answer and question.answer.by is None)
