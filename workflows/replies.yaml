@@ -1,4 +1,4 @@
-# Scripted replies: written in advance for the examples' default inputs. No model gives them.
+# Scripted replies: written in advance for the examples' default inputs and evals. No model gives them.
 # A request gets the first reply whose `match` texts it all holds. Other inputs need a real model: see plait.yaml.
 
 # req_review
@@ -40,6 +40,18 @@
 - match: [商品：青瓷茶杯, 茶杯没有问题]
   json: {refund: false, reason: 顾客确认茶杯完好。}
 
+- match: [这件商品该退吗, 东西都完好，只是不喜欢这个颜色]
+  json: {refund: false, reason: 商品完好，也没有发错。}
+
 # support
+- match: [问题：紫砂壶能用洗洁精洗吗？, "[1] support/handbook/茶具养护.md"]
+  text: 紫砂会吸附气味，所以不要用洗洁精，用清水冲净即可 [1]。
+
+- match: [问题：青瓷釉面的细纹算破损吗？, "[1] support/handbook/茶具养护.md"]
+  text: 不算。这种细纹叫开片，是烧制时自然形成的 [1]。
+
+- match: [问题：Can tea leaves be sent abroad?, "[1] support/handbook/shipping.md"]
+  text: No. Tea leaves cannot be sent abroad, though teaware can [1].
+
 - match: [问题：茶壶到货就破损了，退款多久能到账？, "[1] support/handbook/售后政策.md, line 15 (售后政策 › 运输破损)"]
   text: 请在签收后 48 小时内拍照联系客服，可以选择补发或全额退款 [1]。退款按原支付方式退回：支付宝和微信即时到账，储蓄卡要 1 至 3 个工作日，信用卡要 3 至 7 个工作日 [2][3]。

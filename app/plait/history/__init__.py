@@ -85,11 +85,18 @@ class History:
             return archive.find(run_id)
 
     def open(self, run: str | os.PathLike[str]) -> Opened:
-        """A run of this project by its id, or an exported one by its file's path."""
+        """A run of this project or of one of its evals by its id, or an exported one by its file's path."""
         if isinstance(run, str) and not {*run} & {*"./\\"}:
-            with self._archive() as archive:
-                summary = archive.find(run)
-                return Opened(archive.trace(summary.run_id), summary.rating, summary.note)
+            try:
+                with self._archive() as archive:
+                    summary = archive.find(run)
+                    return Opened(archive.trace(summary.run_id), summary.rating, summary.note)
+            except Invalid:
+                from plait.evaluation.store import trace_of
+
+                if trace := trace_of(self.root, run):
+                    return Opened(trace, None, "")
+                raise
         from plait.history.sharing import read_run
 
         return Opened(*read_run(Path(run)))

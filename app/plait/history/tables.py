@@ -1,8 +1,5 @@
 """A report as people read it, and as a spreadsheet does."""
 
-import csv
-import io
-import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,6 +7,7 @@ from msgspec import structs
 
 from plait import wording
 from plait.history.spending import Line, Report
+from plait.spreadsheets import safe_csv
 from plait_engine.ports import Usage
 
 _COUNTED = {"day": "Runs", "workflow": "Runs", "node": "Times", "model": "Calls"}
@@ -70,17 +68,4 @@ def caveats(line: Line) -> list[str]:
 
 
 def to_csv(report: Report) -> bytes:
-    """Excel reads UTF-8 only after a byte order mark. An unknown figure is an empty cell."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([report.by, *Line.__struct_fields__[1:]])
-    for line in report.lines:
-        numbers = (n and round(n, 9) for n in structs.astuple(line)[1:])
-        writer.writerow([_no_formula(line.name), *numbers])
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _no_formula(text: str) -> str:
-    """Excel in Chinese and Japanese also takes the full-width signs for a formula's start."""
-    first = unicodedata.normalize("NFKC", text).lstrip()[:1]
-    return f"'{text}" if first in ("=", "+", "-", "@") or not text[:1].isprintable() else text
+    return safe_csv([[report.by, *Line.__struct_fields__[1:]], *map(structs.astuple, report.lines)])

@@ -1,9 +1,11 @@
 """Reads each kind of file into sections. A kind's library is imported when such a file is first met."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
+from plait_engine.errors import Invalid
 from plait_resources.knowledge.reading.sections import Reading, Section, Unreadable
 
 MOST_BYTES = 256 * 1024 * 1024
@@ -45,10 +47,17 @@ def sections_of(path: Path, reading: Reading) -> Iterator[Section]:
     """Raises `Unreadable`, perhaps after some sections. Lesser faults go into `reading.gaps`."""
     module, _, function = _READERS[type_of(path.name)].partition(".")
     reader = getattr(import_module(f"{__name__}.{module}"), function)
+    with explained(path):
+        yield from reader(path, reading)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns whatever goes wrong in reading a file into `Unreadable`."""
     try:
         check_size(path.stat().st_size)
-        yield from reader(path, reading)
-    except Unreadable:
+        yield
+    except (Unreadable, Invalid):
         raise
     except OSError as problem:
         raise Unreadable(f"It cannot be read: {problem.strerror or problem}. Check the file.") from None

@@ -18,29 +18,29 @@ from plait_resources.knowledge.reading.sections import Reading, Section, Unreada
 
 _ROWS_JUDGED = 30
 _UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_Rows = Iterable[tuple[int, Sequence[str]]]
+# Each row's line and cells.
+Rows = Iterable[tuple[int, Sequence[str]]]
 
 csv.field_size_limit(MOST_BYTES)
 
 
 def separated(path: Path, reading: Reading) -> Iterator[Section]:
-    text = reading.text_of(path)
+    yield from _sections(separated_rows(reading.text_of(path)), "")
+
+
+def separated_rows(text: str) -> Rows:
+    line = 1
     if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's own hint
         separator, text = text[4], text[5:]
     else:
         separator = max(",\t;|", key=lambda candidate: _evenness(text[:200_000], candidate))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-
-    def rows() -> _Rows:
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-        except csv.Error:
-            raise Unreadable(f"The quotes on line {line} do not match. Mend them.") from None
-
-    yield from _sections(rows(), "")
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise Unreadable(f"The quotes on line {line} do not match. Mend them.") from None
 
 
 def _evenness(text: str, separator: str) -> tuple[int, int]:
@@ -51,6 +51,14 @@ def _evenness(text: str, separator: str) -> tuple[int, int]:
 
 
 def workbook(path: Path, reading: Reading) -> Iterator[Section]:
+    for title, rows in sheets(path, reading):
+        for section in _sections(rows, title):
+            section.metadata["sheet"] = title
+            yield section
+
+
+def sheets(path: Path, reading: Reading) -> Iterator[tuple[str, Rows]]:
+    """The visible ones, by their titles. Each must be read before the next."""
     from openpyxl import load_workbook
 
     check_size(unpacked_size(path))
@@ -61,9 +69,7 @@ def workbook(path: Path, reading: Reading) -> Iterator[Section]:
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # Some programs state a wrong size.
             rows = ([_shown(cell) for cell in cells] for cells in sheet.iter_rows())
-            for section in _sections(enumerate(rows, 1), sheet.title):
-                section.metadata["sheet"] = sheet.title
-                yield section
+            yield sheet.title, enumerate(rows, 1)
 
 
 def _shown(cell: Any) -> str:
@@ -75,16 +81,25 @@ def _shown(cell: Any) -> str:
     return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _sections(rows: _Rows, sheet: str) -> Iterator[Section]:
+def filled_rows(rows: Rows) -> Iterator[tuple[int, list[str]]]:
     stripped = ((line, [cell.strip() for cell in cells]) for line, cells in rows)
-    filled = ((line, cells) for line, cells in stripped if any(cells))
-    if not (first := list(islice(filled, _ROWS_JUDGED))):
-        return
-    # The header is the first row that is mostly filled and as wide as most. Rows above it are titles.
+    return ((line, cells) for line, cells in stripped if any(cells))
+
+
+def header_in(rows: list[tuple[int, list[str]]]) -> int:
+    """The first filled row that is mostly full and as wide as most. Rows above it are titles."""
+    first = rows[:_ROWS_JUDGED]
     widths = [max(place for place, cell in enumerate(cells) if cell) for _, cells in first]
     counts = [sum(map(bool, cells)) for _, cells in first]
     full = [number for number, count in enumerate(counts) if count * 2 > max(counts)]
-    at = next(number for number in full if widths[number] >= median_high(widths[one] for one in full))
+    return next(number for number in full if widths[number] >= median_high(widths[one] for one in full))
+
+
+def _sections(rows: Rows, sheet: str) -> Iterator[Section]:
+    filled = filled_rows(rows)
+    if not (first := list(islice(filled, _ROWS_JUDGED))):
+        return
+    at = header_in(first)
     for line, cells in first[: at + (at + 1 == len(first))]:
         yield Section(text=" ".join(filter(None, cells)), heading=sheet, line=line)
     names = [" ".join(name.split()) for name in first[at][1]]

@@ -1,0 +1,194 @@
+"""Turns a data set's rows into cases, and finds every fault in them before anything is paid for."""
+
+from collections import Counter
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from plait.evaluation.cell_values import typed
+from plait.evaluation.datasets import Record, folded
+from plait.evaluation.results import Heading
+from plait.evaluation.scorers import Fails, Python, Scorer
+from plait.evaluation.standins import script_of
+from plait_engine.debugging.record import digest
+from plait_engine.errors import Diagnostic, Failure, Invalid, listed, suggest
+from plait_engine.expressions import Formula, Variables
+from plait_engine.inputs import check_inputs
+from plait_engine.planning import Plan
+from plait_engine.values import Json, as_text, excerpt
+
+_MOST_FAULTS = 20
+
+
+class Template(NamedTuple):
+    """A field of evals.yaml that may hold `${…}`."""
+
+    written: Json
+    formula: Formula | None
+
+    def keys_of(self, name: str) -> list[str]:
+        mentions = self.formula.mentions if self.formula else ()
+        return [mention.key for _, mention in mentions if mention.name == name and mention.key]
+
+    def filled(self, names: dict[str, Json]) -> Json:
+        """Raises `Failure`."""
+        if self.formula is None:
+            return self.written
+        variables = Variables()
+        variables.update(names)
+        return self.formula.evaluate(variables)
+
+
+class Scoring(NamedTuple):
+    scorer: Scorer
+    rule: str
+    actual: Template | None
+    expected: Template
+
+
+class Case(NamedTuple):
+    """`expected` has an entry for each scorer that applies to the row."""
+
+    heading: Heading
+    row: dict[str, Json]
+    inputs: dict[str, Json]
+    expected: dict[str, Json]
+    answers: Json
+
+    def as_row(self) -> dict[str, Json]:
+        """As a line of a data set, with its inputs in their own types."""
+        fed = {"id", *map(folded, self.inputs)}
+        rest = {folded(name): value for name, value in self.row.items() if value is not None}
+        return {"id": self.heading.id} | self.inputs | {name: rest[name] for name in rest if name not in fed}
+
+
+class Casting:
+    """`plans` are the variants' workflows. `inputs` and `answers` are the eval's own fields."""
+
+    def __init__(
+        self, plans: list[Plan], inputs: Template | None, answers: Template, scorings: dict[str, Scoring]
+    ) -> None:
+        self.plans, self.inputs, self.answers, self.scorings = plans, inputs, answers, scorings
+        self.declared = {name: schema for plan in plans for name, schema in (plan.inputs or {}).items()}
+        self.takes_any = all(plan.inputs is None for plan in plans)
+        self.given = {folded(name) for name in inputs.written} if inputs else set()
+        needed = [inputs, answers, *(one.actual for one in scorings.values())]
+        optional = []
+        for one in scorings.values():
+            is_needed = one.scorer.needs_expected or "expected" in one.scorer.model_fields_set
+            (needed if is_needed else optional).append(one.expected)
+        self.needed, self.read = _columns_in(needed), _columns_in([*needed, *optional])
+        self.wanted = {"id", *map(folded, (*self.read, *self.declared))}
+
+    def cases(self, records: list[Record]) -> list[Case]:
+        """Raises `Invalid`."""
+        columns = {folded(name): name for record in records for name in record.values}
+        if faults := self._column_faults(columns):
+            raise Invalid(records[0]._replace(line=records[0].line or 1).fault(one) for one in faults)
+        cases, problems = [], list[Diagnostic]()
+        seen: Counter[str] = Counter()
+        for record in records:
+            try:
+                cases.append(self._case(record, seen))
+            except (ValueError, Failure) as fault:
+                problems.append(record.fault(str(fault)))
+            except Invalid as refusal:
+                problems += (record.fault(one.message) for one in refusal.diagnostics)
+            if len(problems) >= _MOST_FAULTS:
+                break
+        if problems:
+            raise Invalid(problems)
+        return cases
+
+    def _column_faults(self, columns: dict[str, str]) -> list[str]:
+        known = f"The columns are {listed(columns.values())}."
+        spare = [name for key, name in columns.items() if key not in self.wanted]
+        faults = [
+            f"No row has the column '{name}'. {suggest(name, spare, known)}"
+            for name in self.needed
+            if folded(name) not in columns
+        ]
+        unfed = [name for name in self.declared if folded(name) not in columns.keys() | self.given]
+        for name in unfed:
+            # An input with a default would otherwise hide a mistyped heading.
+            near = get_close_matches(folded(name), map(folded, spare), n=1, cutoff=0.85)
+            if near or "default" not in self.declared[name] or len(unfed) == len(self.declared):
+                column = columns[near[0]] if near else next(iter(spare), "COLUMN")
+                faults.append(
+                    f"No column feeds the input '{name}'. {known} Rename one, or write "
+                    f"inputs: {{{name}: \"${{row['{column}']}}\"}}."
+                )
+        return faults
+
+    def _case(self, record: Record, seen: Counter[str]) -> Case:
+        cells = {folded(name): value for name, value in record.values.items()}
+        row = record.values | {name: cells.get(folded(name)) for name in self.read}
+        names = {"row": row}
+        inputs = self._inputs(record, cells, names)
+        expected = {}
+        for name, one in self.scorings.items():
+            try:
+                value = one.expected.filled(names)
+                value = None if value is None else one.scorer.expectation(value)
+            except (ValueError, Failure) as fault:
+                raise ValueError(f"For the scorer '{name}': {fault}") from None
+            if value is not None or not one.scorer.needs_expected:
+                expected[name] = value
+        refusals = {n: value for n, value in expected.items() if isinstance(self.scorings[n].scorer, Fails)}
+        if not (expected := refusals or expected):
+            blank = listed(_columns_in(one.expected for one in self.scorings.values()))
+            raise ValueError(f"This row expects nothing, so it cannot be scored. Fill in {blank}.")
+        for plan in () if refusals else self.plans:
+            check_inputs(plan, inputs_for(plan, inputs))
+        answers = self.answers.filled(names)
+        if self.answers.formula:
+            script_of(answers)
+        sees_row = any(isinstance(self.scorings[name].scorer, Python) for name in expected)
+        read = cells if sees_row else {folded(name): row[name] for name in self.read}
+        key = digest([inputs, {name: as_text(value) for name, value in read.items() if value is not None}])
+        heading = Heading(
+            _id_of(None if "id" in inputs else cells.get("id"), inputs, seen), key[:8], _label(inputs)
+        )
+        return Case(heading, row, inputs, expected, answers)
+
+    def _inputs(self, record: Record, cells: dict[str, Json], names: dict[str, Json]) -> dict[str, Json]:
+        if self.takes_any and self.inputs is None:
+            inputs = {name: value for name, value in record.values.items() if folded(name) not in self.wanted}
+        else:
+            inputs = {name: cells.get(folded(name)) for name in self.declared}
+        inputs |= self.inputs.filled(names) if self.inputs else {}
+        ready = {}
+        for name, value in inputs.items():
+            schema = self.declared.get(name) or {}
+            is_text = schema.get("type") == "string"
+            if value is None:
+                if record.is_text and is_text and "default" not in schema:
+                    ready[name] = ""
+                continue
+            try:
+                ready[name] = typed(value, schema) if record.is_text and isinstance(value, str) else value
+            except ValueError as fault:
+                raise ValueError(f"For the input '{name}': {fault}") from None
+        return ready
+
+
+def inputs_for(plan: Plan, inputs: dict[str, Json]) -> dict[str, Json]:
+    """Variants need not all take the same inputs."""
+    return {name: value for name, value in inputs.items() if plan.inputs is None or name in plan.inputs}
+
+
+def _columns_in(templates: Iterable[Template | None]) -> list[str]:
+    return list(dict.fromkeys(key for one in templates if one for key in one.keys_of("row")))
+
+
+def _id_of(written: Json, inputs: dict[str, Json], seen: Counter[str]) -> str:
+    """Never a row's number, which would change when a row is put in above it."""
+    name = digest(inputs)[:8] if written is None else as_text(written)
+    seen[name] += 1
+    if seen[name] > 1 and written is not None:
+        raise ValueError(f"An earlier row has the id '{excerpt(name)}' too. Give each its own.")
+    return name if seen[name] == 1 else f"{name}-{seen[name]}"
+
+
+def _label(inputs: dict[str, Json]) -> str:
+    return excerpt(" · ".join(excerpt(value, 200) for value in inputs.values()), 200)

@@ -1,0 +1,99 @@
+"""Whether an eval passes, and making its result the baseline."""
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from msgspec import structs
+
+from plait.evaluation.baselines import PASSED, Baseline, baseline_path, read_baselines, write_baselines
+from plait.evaluation.comparing import Change, changes_in, compare, verdict_of
+from plait.evaluation.results import Cell, EvalResult, Summary, summarise
+from plait.evaluation.store import Store
+from plait.wording import count
+from plait_engine.errors import Invalid, listed
+from plait_engine.values import excerpt
+
+
+def summaries(variants: Iterable[str], scorers: Collection[str], cells: list[Cell]) -> list[Summary]:
+    return [summarise(name, scorers, [cell for cell in cells if cell.variant == name]) for name in variants]
+
+
+def concluded(result: EvalResult, baseline: Baseline | None) -> EvalResult:
+    """With its verdicts: against the baseline, and each variant against the first."""
+    own = result.as_baseline()
+    changes = changes_in(result.name, baseline, own, result.tolerance) if baseline else []
+    if result.partial or not result.is_whole:
+        changes = [structs.replace(one, notes=[]) for one in changes if one.verdict != "removed"]
+    first, *others = result.variants
+    ranked = [first]
+    for one in others:
+        if first.runs and one.runs:
+            sides = own.variants[first.variant], own.variants[one.variant]
+            _, shifts = compare(*sides, [PASSED], len(others))
+            one = structs.replace(one, against_first=verdict_of(shifts) if shifts else None)
+        ranked.append(one)
+    problems = list(_problems(result, changes))
+    notes = list(dict.fromkeys([*_notes(result, baseline, changes), *(n for c in changes for n in c.notes)]))
+    return structs.replace(
+        result, ok=not problems, problems=problems, notes=notes, changes=changes, variants=ranked
+    )
+
+
+def _problems(result: EvalResult, changes: list[Change]) -> Iterator[str]:
+    if errors := [cell for cell in result.cells if cell.state == "error"]:
+        yield f"No score for {count(len(errors), 'run')}. The first error: {excerpt(errors[0].error, 600)}"
+    if result.stopped:
+        left = count(result.planned - len(result.cells), "run")
+        yield f"{result.stopped} Run it again to go on with the other {left}."
+    for change in (change for change in changes if change.verdict == "worse"):
+        falls = [shift for shift in change.shifts if shift.verdict == "worse"]
+        yield (
+            f"'{change.variant}' is worse than its baseline: {', '.join(map(str, falls))}. "
+            f"These rows fell: {listed(falls[0].worse_rows, 8)}."
+        )
+    if changes and result.is_whole and not result.partial and not any(change.shifts for change in changes):
+        yield "The baseline has none of these variants, rows and scorers, so it guards nothing. Set it again."
+    for one in result.variants if result.min_score and result.is_whole else ():
+        if (score := one.measures[PASSED].mean) < (result.min_score or 0):
+            yield f"'{one.variant}' passes {score:g}% of its runs, and 'min_score' is {result.min_score:g}."
+
+
+def _notes(result: EvalResult, baseline: Baseline | None, changes: list[Change]) -> Iterator[str]:
+    if any(one.scripted for one in result.variants):
+        yield "The model replies here are scripted: these scores say nothing of a real model."
+    if flagged := sum(one.flagged for one in result.variants):
+        yield f"In {count(flagged, 'run')} the answer tried to instruct its judge, and so scored 0."
+    if reused := sum(cell.reused for cell in result.cells):
+        yield f"Taken from the earlier sitting, and not paid for again: {count(reused, 'run')}."
+    for change in changes:
+        for shift in change.shifts[:1] if change.verdict == "same" else ():
+            if shift.old - shift.new > max(result.tolerance, 10):
+                yield (
+                    f"'{change.variant}' fell ({shift}), but so few runs cannot tell that from noise. "
+                    "Add rows or repeats."
+                )
+    if baseline is None:
+        yield "There is no baseline yet, so a regression would not be noticed."
+
+
+def last_result(root: Path, file: str, name: str) -> EvalResult | None:
+    """Compared with the baseline as that is now."""
+    result, path = Store(root, file, name).result(), baseline_path(Path(file))
+    return result and concluded(result, read_baselines(root / path, path.as_posix()).get(name))
+
+
+def set_baseline(root: Path, result: EvalResult) -> Path:
+    """Gives the file, which is to be committed."""
+    if result.partial or not result.is_whole:
+        why = "only a part of it was run" if result.partial else "some of its runs have no score"
+        message = f"'{result.name}' cannot be the baseline, as {why}. Run it to its end first."
+        raise Invalid.because("unfinished", message, result.file)
+    name = baseline_path(Path(result.file))
+    try:
+        write_baselines(
+            root / name, read_baselines(root / name, name.as_posix()) | {result.name: result.as_baseline()}
+        )
+    except OSError as problem:
+        message = f"The baseline cannot be written: {problem.strerror}. Check the folder's permissions."
+        raise Invalid.because("unwritable", message, name.as_posix()) from None
+    return root / name

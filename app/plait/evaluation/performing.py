@@ -1,0 +1,176 @@
+"""Carries one run of an eval, on its own journal. What that already holds is never asked for again."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+from msgspec import structs
+
+from plait.checking import Checked
+from plait.debugging.answerers import Answerers
+from plait.project import Project
+from plait.testing.player import Player
+from plait_engine.debugging.record import digest
+from plait_engine.errors import Invalid
+from plait_engine.events import Answer, Asked, Attempted, Event, RunStarted
+from plait_engine.hosts.embedded import EmbeddedHost
+from plait_engine.journal import Journal, Writer
+from plait_engine.ports import Call, Usage
+from plait_engine.scheduling import Region, StepOrder
+from plait_engine.trace import Step, Trace
+from plait_engine.values import Json
+
+_BY = "the eval"
+# An answer that is refused each time would otherwise be given for ever.
+_MOST_QUESTIONS = 5000
+
+
+class Performed(NamedTuple):
+    """`trouble` is why the run says nothing of the workflow. It was `known` if an earlier sitting began it."""
+
+    trace: Trace
+    trouble: str | None
+    known: bool
+    reused: bool
+
+
+def steps_of(trace: Trace) -> Iterator[Step]:
+    for span in trace.spans.values():
+        yield from (entry for entry in span.activity if type(entry) is Step and not entry.superseded)
+
+
+def trouble_in(trace: Trace) -> str | None:
+    """A server that is down, a model that gives no answer, or a write or a question that has none."""
+    for step in steps_of(trace):
+        if (end := step.end) and (
+            end.state == "unsent" or (end.error and step.start.kind == "model" and step.attempts)
+        ):
+            return f"{end.path}: {end.error}".replace("the case has", "the eval has")
+    for path, question in trace.pending.items():
+        mend = (
+            "'approve: true' to the eval, or a 'decision'"
+            if question.start.kind == "approval"
+            else "an 'answer'"
+        )
+        return f"{path} waits for a person. Add {mend} that fits, for '{path}' under 'answers'."
+    return None if trace.status in ("succeeded", "failed") else trace.error or f"The run was {trace.status}."
+
+
+class Stage:
+    """Runs one workflow. With `model`, that answers in place of whichever its nodes name."""
+
+    def __init__(self, project: Project, checked: Checked, model: str | None = None) -> None:
+        self.checked, self.plan, self.model = checked, checked.runnable(), model
+        self.identity = digest([checked.texts, model])
+        self._live = project.preparer(checked)
+        self._answerers = Answerers(project.root, checked.settings)
+
+    def _redirected(self, kind: str, request: Json) -> Json:
+        if not self.model or kind != "model" or request.get("unseen"):
+            return request
+        return {key: value for key, value in request.items() if key != "provider"} | {"model": self.model}
+
+    async def live(self, order: StepOrder) -> Call:
+        return await self._live(structs.replace(order, request=self._redirected(order.kind, order.request)))
+
+    def answerer(self, file: str, kind: str, request: Json) -> str:
+        return self._answerers.of(file, kind, self._redirected(kind, request))
+
+    def is_current(self, trace: Trace) -> bool:
+        """Whether whatever answered a run's steps, such as a model or a file of code, is still the same."""
+        for step in steps_of(trace):
+            if step.end and step.end.state == "answered":
+                start = step.start
+                answerers = (self.answerer(file, start.kind, start.request) for file in self.checked.settings)
+                if start.answerer not in answerers:
+                    return False
+        return True
+
+
+class _Host(EmbeddedHost):
+    """Its player decides whatever would wait for a person."""
+
+    def __init__(self, writer: Writer, stage: Stage, player: Player) -> None:
+        super().__init__(writer, stage.plan, player.prepare, stage.answerer)
+        self._player = player
+
+    async def ask(self, region: Region, question: Asked) -> Answer:
+        path, span = question.path, self.trace.spans[question.path]
+        earlier = span.question(question.number)
+        if question.kind == "in_doubt":  # The write that a kill cut off was only a stand-in.
+            answer: Answer | None = Answer("retry")
+        else:
+            is_open = region.cause is None and len(span.activity) < _MOST_QUESTIONS
+            answer = self._player.decide(path, question.kind) if is_open else None
+        if answer and not (earlier and earlier.answer):
+            if path not in self.trace.pending:
+                self.emit(question)
+            with suppress(Invalid):
+                self.answer(path, structs.replace(answer, by=_BY))
+        return await super().ask(region, question)
+
+
+class Performer:
+    """Every step goes through a `Player`, which lets nothing but reads out."""
+
+    def __init__(self, journal: Journal, salt: str) -> None:
+        self.journal, self.salt = journal, salt
+        self.spent = Usage()
+        self._hosts: set[EmbeddedHost] = set()
+        self._is_stopped = False
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for host in self._hosts:
+            host.stop()
+
+    async def perform(
+        self,
+        stage: Stage,
+        key: Json,
+        inputs: dict[str, Json],
+        player: Callable[[], Player],
+        *,
+        must_succeed: bool = False,
+    ) -> Performed:
+        """The same `key` finds the same run. One that met trouble, or failed and must not, is tried again."""
+        for attempt in count():
+            writer = self.journal.claim(digest([self.salt, stage.identity, key, inputs, attempt])[:16])
+            if writer is None:
+                raise Invalid.because("busy", "Another process holds one of this eval's runs. Try again.")
+            trace = writer.trace
+            if not (known := bool(trace.run_id)):
+                break
+            has_ended, trouble = trace.status in ("succeeded", "failed"), trouble_in(trace)
+            if not stage.is_current(trace) or (trouble and trace.status == "succeeded"):
+                writer.close()
+            elif has_ended and not trouble and not (must_succeed and trace.status == "failed"):
+                writer.close()
+                return Performed(trace, None, known=True, reused=True)
+            else:
+                break
+        assert writer is not None
+        await self._carry(stage, writer, inputs, player())
+        return Performed(trace, trouble_in(trace), known, reused=False)
+
+    async def _carry(self, stage: Stage, writer: Writer, inputs: dict[str, Json], player: Player) -> None:
+        host, trace, plan = _Host(writer, stage, player), writer.trace, stage.plan
+        host.listeners.append(self._count)
+        self._hosts.add(host)
+        try:
+            if trace.run_id:
+                host.take_over([], retry_failed=trace.status == "failed")
+            else:
+                host.emit(
+                    RunStarted("", host.now(), writer.run_id, plan.id, plan.file, stage.checked.texts, inputs)
+                )
+            if self._is_stopped:
+                host.stop()
+            await host.carry()
+        finally:
+            self._hosts.discard(host)
+
+    def _count(self, event: Event) -> None:
+        if type(event) is Attempted and event.attempt.usage and not event.attempt.scripted:
+            self.spent += event.attempt.usage

@@ -1,0 +1,62 @@
+"""What stands in for writes and for people: a test's answers, but only such as never run out."""
+
+from pydantic import ValidationError
+
+from plait.testing.answers import Answers
+from plait_engine.document.tree import Document, Keys
+from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.paths import without_passes
+from plait_engine.planning import Plan
+from plait_engine.validation import Section, read_section
+from plait_engine.values import Json
+
+_FIELDS = ("result", "error", "reply", "decision", "data", "comment", "answer")
+
+
+class _Script(Section):
+    answers: Answers
+
+
+def script_of(answers: dict[str, Json]) -> Answers:
+    """Raises ValueError."""
+    try:
+        return _Script.model_validate({"answers": answers}).answers if answers else {}
+    except ValidationError as fault:
+        error = fault.errors()[0]
+        raise ValueError(f"The answer for '{error['loc'][1]}' is wrong. {error['msg']}.") from None
+
+
+def faults_in(
+    answers: dict[str, Json], plans: list[Plan], document: Document, keys: Keys
+) -> list[Diagnostic]:
+    """`keys` lead to the eval. A resumed run could not tell how far through a list of answers it had got."""
+    problems: list[Diagnostic] = []
+    nodes = {node for plan in plans for node in _node_ids(plan)}
+    for key, answer in answers.items():
+        node, message = without_passes(key).rpartition("/")[2], None
+        if isinstance(answer, list):
+            message = (
+                "An eval gives the same answer each time. Put a list of values under 'result', "
+                "or name one pass, as in each[0]/pay."
+            )
+        elif isinstance(answer, dict) and (unknown := answer.keys() - _FIELDS):
+            message = f"An answer in an eval has no '{min(unknown)}'. It may have {listed(_FIELDS)}."
+        elif node not in nodes and "." not in key and (mend := suggest(node, nodes)):
+            message = f"There is no node '{node}'. {mend}"
+        if message:
+            problems.append(document.diagnostic((*keys, "answers", key), "bad-value", message))
+    if answers and not problems:
+        plain = {key: _unfilled(answer) for key, answer in answers.items()}
+        read_section(_Script, {"answers": plain}, document, keys, problems)
+    return problems
+
+
+def _unfilled(answer: Json) -> Json:
+    """A decision that comes from the row is checked with the row."""
+    is_open = isinstance(answer, dict) and "${" in str(answer.get("decision"))
+    return answer | {"decision": "approve"} if is_open else answer
+
+
+def _node_ids(plan: Plan) -> set[str]:
+    callees = {node.callee for node in plan.nodes.values() if node.callee}
+    return set(plan.nodes).union(*map(_node_ids, callees))

@@ -1,0 +1,68 @@
+"""A first evals.yaml, which runs as it is and shows what to add."""
+
+from pathlib import Path
+
+from plait.evaluation.places import evals_of
+from plait.folders import name_in
+from plait.project import Project
+from plait_engine.document.writing import inline
+from plait_engine.errors import Invalid
+from plait_engine.planning import Plan
+from plait_engine.values import Json
+
+_BLANKS: dict[str, Json] = {"integer": 1, "number": 1, "boolean": True, "array": [], "object": {}}
+_TEXT = """\
+evals:
+  quality:
+    # Rows, each with the inputs and what is expected. Or the name of a CSV, XLSX or JSONL file,
+    # or {{rated: up}} for the runs that were given a thumbs up.
+    data:
+      - id: first
+{inputs}        expected: Write here what the answer must contain.
+    # Also: exact, regex, schema, fields, number, python, and a judge with a rubric.
+    scorers:
+      - type: contains
+        actual: {actual}
+    # Writes are never sent from an eval. These stand in for them, and for people.
+    write_result: {{}}
+    approve: true
+    # repeats: 3
+    # budget: 0.50 # US dollars
+    # variants: [default, cheap] # names under `models` in plait.yaml
+"""
+
+
+def start(project: Project, subject: Path) -> Path:
+    """Writes the file beside a workflow or a skill, and never over one that is there."""
+    path = evals_of(subject.resolve())
+    text = _text(project.load(subject.resolve()).runnable())
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except OSError as problem:
+        message = (
+            "It is there already. Add to it."
+            if path.exists()
+            else f"It cannot be written: {problem.strerror}."
+        )
+        raise Invalid.because("unwritable", message, name_in(project.root, path)) from None
+    return path
+
+
+def sample_for(schema: dict[str, Json]) -> Json:
+    usual = _BLANKS.get(str(schema.get("type")), "Write an example here.")
+    return schema.get("default", schema.get("enum", [usual])[0])
+
+
+def _text(plan: Plan) -> str:
+    declared = {
+        name: schema for name, schema in (plan.inputs or {}).items() if name not in ("id", "expected")
+    }
+    inputs = (
+        f"        {inline(name, False)}: {inline(sample_for(one), False)}\n" for name, one in declared.items()
+    )
+    outputs = list(plan.outputs or (node.id for node in plan.top.leaves))
+    main = "answer" if "answer" in outputs else outputs[-1] if outputs else ""
+    return _TEXT.format(
+        inputs="".join(inputs), actual=f"${{outputs.{main}}}" if main.isidentifier() else "${outputs}"
+    )
