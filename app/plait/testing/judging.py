@@ -39,7 +39,7 @@ def verdict(expect: Expect, trace: Trace, player: Player) -> list[Finding]:
         found = [finding for finding in found if finding.kind != "expectation"]
     elif "route" not in kinds and trace.status == expect.ending != "failed":
         for key, left in player.unused():
-            message = f"Nothing asked for {'an answer' if left == 1 else f'{left} answers'} under '{key}'."
+            message = f"Nothing asked for {wording.count(len(left), 'answer')} under '{key}'."
             is_known = key in trace.spans or "." in key
             mend = "" if is_known else suggest(key, filter(None, trace.spans))
             found.append(Finding("unused", key, f"{message} {mend or 'If that is meant, take it out.'}"))

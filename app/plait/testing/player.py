@@ -65,8 +65,8 @@ class Player:
         self._write_result, self._approves = write_result, approves
         self._own = answers
         self._left = [{key: list(some) for key, some in one.items()} for one in (answers, shared) if one]
-        self._used: set[int] = set()
-        self._agents: set[str] = set()
+        self.used: set[int] = set()
+        self.agents: set[str] = set()
         self._conversations: dict[str, list[Message]] = {}
         self._asked: defaultdict[str, int] = defaultdict(int)
 
@@ -90,10 +90,10 @@ class Player:
             return Answer("answer", TESTER, entry.comment, entry.answer)
         return Answer(entry.decision, TESTER, entry.comment, entry.data if entry.has("data") else UNSET)
 
-    def unused(self) -> Iterator[tuple[str, int]]:
-        """The keys of the case's own answers that nothing asked for, each with how many."""
+    def unused(self) -> Iterator[tuple[str, list[Entry]]]:
+        """The case's own answers that nothing asked for."""
         for key, entries in self._own.items():
-            if left := sum(id(entry) not in self._used for entry in entries):
+            if left := [entry for entry in entries if id(entry) not in self.used]:
                 yield key, left
 
     def _take(self, path: str, is_fit: Callable[[Entry], bool], tool: str | None = None) -> Entry | None:
@@ -102,16 +102,16 @@ class Player:
                 for index, entry in enumerate(left.get(key or "", ())):
                     # Whatever stands under an agent without a tool's name is for its model.
                     if is_fit(entry) and not (
-                        tool and key != tool and not entry.tool and path in self._agents
+                        tool and key != tool and not entry.tool and path in self.agents
                     ):
-                        self._used.add(id(entry))
+                        self.used.add(id(entry))
                         if not entry.repeat:
                             del left[key or ""][index]
                         return entry
         return None
 
     async def describe(self, order: StepOrder, entry: Entry | None) -> Call:
-        self._agents.add(order.path)
+        self.agents.add(order.path)
         if entry and entry.unsent is not None:
             raise Failure(entry.unsent, final=entry.final)
         if self.live and not entry:
@@ -149,7 +149,7 @@ class Player:
         asked = shapes.prompt_of(request)[1] if kind == "model" else to_json(shapes.arguments(kind, request))
         again, field = "further " * bool(self._asked[order.path]), "reply" if kind == "model" else "result"
         mend = "A write is never sent from here, so add" if self.live else "Add"
-        raise self._refusal(
+        raise self.refusal(
             order,
             f"calls {shapes.subject(kind, request)}, and the case has no {again}answer for that. "
             f"{mend} a '{field}' for '{order.path}' under 'answers'. It asks: {excerpt(asked, 200)}",
@@ -162,13 +162,13 @@ class Player:
         call = await self.pace.watched(self.live(order))
         return call if order.effect == "readonly" or call.read_only else None
 
-    def _refusal(self, order: StepOrder, fault: str) -> Failure:
+    def refusal(self, order: StepOrder, fault: str) -> Failure:
         self.findings.append(Finding("unanswered", order.path, f"{order.path} {fault}"))
         return Failure(f"It {fault}", final=True)
 
     def _ends_run(self, order: StepOrder, entry: Entry) -> bool:
         nodes = self.checked.runnable().along(without_passes(order.path).split("/"))
-        is_handled = order.path in self._agents or any(ERROR_ROUTE in node.reading.routes for node in nodes)
+        is_handled = order.path in self.agents or any(ERROR_ROUTE in node.reading.routes for node in nodes)
         is_retried = not entry.final and not entry.repeat and any(node.data.get("retry") for node in nodes)
         return not (is_handled or is_retried)
 
@@ -186,9 +186,7 @@ class Player:
             ):
                 if old is not None and old != new and not same_text(self.quotes.spelt_out(old), new):
                     message = f"The {name} of {path} has changed since its reply was recorded."
-                    shown = (
-                        self.quotes.shortened(text, but=path) for text in (self.quotes.spelt_out(old), new)
-                    )
+                    shown = (self.quotes.shortened(text, path) for text in (self.quotes.spelt_out(old), new))
                     yield Finding("changed", path, message, difference(*shown))
         elif entry.has("args"):
             found = mismatches(entry.args, shapes.arguments(kind, request), "args", self.quotes.spelt_out)
@@ -215,7 +213,7 @@ class Player:
         try:
             return shapes.result_of(order.kind, order.request, entry.result)
         except ValueError as fault:
-            raise self._refusal(order, f"cannot use its answer. {fault}.") from None
+            raise self.refusal(order, f"cannot use its answer. {fault}.") from None
 
     def _attempt(self, order: StepOrder, entry: Entry, said: str) -> Attempt:
         request, spent = order.request, entry.usage

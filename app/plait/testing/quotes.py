@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from plait.testing.answers import Entry
+from plait.testing.matching import is_matcher
 from plait.testing.shapes import whole_result
 from plait_engine.values import Json, as_text
 
@@ -20,22 +21,25 @@ class Quotes:
         self._inputs, self._answers = inputs, answers
 
     @cached_property
-    def _values(self) -> dict[str, Json]:
-        """In the order of the run, as far as the case has it."""
-        found = dict(_parts("inputs", dict(self._inputs), _DEPTH + 1))
-        for key, entries in self._answers.items():
+    def _values(self) -> dict[str, tuple[int, Json]]:
+        """Each with the place of its answer in the case."""
+        found = {name: (-1, value) for name, value in _parts("inputs", dict(self._inputs), _DEPTH + 1)}
+        for place, (key, entries) in enumerate(self._answers.items()):
             for index, entry in enumerate(entries):
-                name = key if len(entries) == 1 else f"{key}.{index}"
-                if entry.has("reply"):
-                    found.update(_parts(f"{name}.reply", entry.reply, _DEPTH))
-                elif entry.has("result"):
-                    found.update(_parts(f"{name}.result", whole_result(entry.result), _DEPTH))
+                start = key if len(entries) == 1 else f"{key}.{index}"
+                for field, said in (("reply", entry.reply), ("result", whole_result(entry.result))):
+                    parts = _parts(f"{start}.{field}", said, _DEPTH) if entry.has(field) else ()
+                    found |= {name: (place, value) for name, value in parts}
         return found
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {key: place for place, key in enumerate(self._answers)}
 
     @cached_property
     def _by_start(self) -> dict[str, list[tuple[str, str]]]:
         names: dict[str, str] = {}
-        for name, value in self._values.items():
+        for name, (_, value) in self._values.items():
             if len(text := as_text(value)) >= _SHORTEST and _QUOTE.fullmatch(f"${{{name}}}"):
                 names.setdefault(text, name)
         index = defaultdict(list)
@@ -45,30 +49,32 @@ class Quotes:
 
     def spelt_out(self, text: str) -> str:
         def value(found: re.Match[str]) -> str:
-            return as_text(self._values[found[1]]) if found[1] in self._values else found[0]
+            return as_text(self._values[found[1]][1]) if found[1] in self._values else found[0]
 
         return _QUOTE.sub(value, text) if "${" in text else text
 
-    def shortened(self, value: Json, *, but: str = "") -> Json:
-        """Without quoting anything of the answer named `but`."""
-        if isinstance(value, dict):
-            is_exact = "$equals" in value
-            return value if is_exact else {key: self.shortened(part, but=but) for key, part in value.items()}
-        if isinstance(value, list):
-            return [self.shortened(item, but=but) for item in value]
-        if not isinstance(value, str) or len(value) < _SHORTEST:
-            return value
-        pieces, done, place, index = [], 0, 0, self._by_start
-        while place <= len(value) - _SHORTEST:
-            for text, name in index.get(value[place : place + _SHORTEST], ()):
-                if value.startswith(text, place) and not (but and name.startswith(f"{but}.")):
-                    pieces += [value[done:place], f"${{{name}}}"]
-                    done = place = place + len(text)
+    def shortened(self, text: str, before: str = "") -> str:
+        """It quotes only what stands above the answer named `before`."""
+        pieces, done, start, limit = [], 0, 0, self._places.get(before, len(self._places))
+        while start <= len(text) - _SHORTEST:
+            for quoted, name in self._by_start.get(text[start : start + _SHORTEST], ()):
+                if self._values[name][0] < limit and text.startswith(quoted, start):
+                    pieces += [text[done:start], f"${{{name}}}"]
+                    done = start = start + len(quoted)
                     break
             else:
-                place += 1
-        short = "".join([*pieces, value[done:]])
-        return short if self.spelt_out(short) == value else value
+                start += 1
+        short = "".join([*pieces, text[done:]])
+        return short if self.spelt_out(short) == text else text
+
+
+def with_texts(value: Json, change: Callable[[str], str]) -> Json:
+    """Changes each text in which a quote can stand, which is none inside a matcher."""
+    if isinstance(value, dict) and not is_matcher(value):
+        return {key: with_texts(part, change) for key, part in value.items()}
+    if isinstance(value, list):
+        return [with_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _parts(name: str, value: Json, depth: int) -> Iterator[tuple[str, Json]]:

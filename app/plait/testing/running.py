@@ -50,7 +50,9 @@ class Report:
 
     results: list[CaseResult] = field(default_factory=list)
     problems: list[Diagnostic] = field(default_factory=list)
-    coverage: Coverage = field(default_factory=Coverage)
+    branches: list[Branch] = field(default_factory=list)
+    # By file, the nodes that ran in no case.
+    unreached: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def passed(self) -> bool:
@@ -58,7 +60,7 @@ class Report:
 
     @property
     def untested(self) -> list[Branch]:
-        return [branch for branch in self.coverage.branches() if not branch.taken]
+        return [branch for branch in self.branches if not branch.taken]
 
 
 def start_of(checked: Checked, case: Case) -> RunStarted:
@@ -97,7 +99,7 @@ async def run_tests(
     each: Callable[[CaseResult, Played | None], None] | None = None,
 ) -> Report:
     """Runs these files of tests, or all under `root`. `wanted` picks cases by name."""
-    report = Report()
+    report, coverage = Report(), Coverage()
     for path in tests_under(root) if files is None else files:
         try:
             suite = read_suite(path, name_in(root, path))
@@ -108,14 +110,15 @@ async def run_tests(
             report.problems += (problem for problem in named if problem not in report.problems)
             continue
         plan = checked.runnable()
-        report.coverage.include(plan)
+        coverage.include(plan)
         for index, case in enumerate(suite.cases):
             if wanted is None or wanted(case.name):
                 result, played = await run_case(checked, suite, index)
                 report.results.append(result)
                 if played:
-                    report.coverage.add(plan, played.trace)
+                    coverage.add(plan, played.trace)
                 if each:
                     each(result, played)
                 await asyncio.sleep(0)
+    report.branches, report.unreached = coverage.branches(), coverage.unreached()
     return report

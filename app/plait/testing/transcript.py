@@ -1,0 +1,198 @@
+"""Writes down what a run's models, tools and people said, as a case's answers."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import msgspec
+from msgspec import UNSET
+
+from plait.checking import Checked
+from plait.testing import shapes
+from plait.testing.matching import literally
+from plait.testing.player import ESTIMATED
+from plait_engine.paths import segments
+from plait_engine.planning import PlannedNode
+from plait_engine.ports import Message, ModelReply, Usage
+from plait_engine.schemas import fault_in_schema, fault_in_value
+from plait_engine.trace import Question, Span, Step, Trace
+from plait_engine.values import Json, equal, from_json
+from plait_resources.knowledge.results import Hit
+
+Written: TypeAlias = dict[str, Json]
+_CHUNK_DEFAULTS = msgspec.to_builtins(Hit(text="", source=""))
+_SCORES = ("score", "keyword", "vector", "rerank", "number")
+_NEVER_KEPT = ("set-cookie",)
+
+
+class Transcript:
+    """With `lean`, what workflows seldom read is left out: headers and scores.
+
+    With `setbacks`, failures that a retry made good are kept.
+    """
+
+    def __init__(self, trace: Trace, checked: Checked, *, lean: bool, setbacks: bool) -> None:
+        self._trace, self._checked, self._lean, self._setbacks = trace, checked, lean, setbacks
+        self._plan = checked.runnable()
+        self._orders: dict[object, dict[PlannedNode, int]] = {}
+
+    def spans(self) -> list[Span]:
+        """In the workflow's order, so that the same run reads the same however its branches raced."""
+        return sorted((span for span in self._trace.spans.values() if span.path), key=self._place)
+
+    def answers(self) -> dict[str, list[Written]]:
+        found = ((span.path, list(self._entries(span))) for span in self.spans() if span.activity)
+        return {path: entries for path, entries in found if entries}
+
+    def _nodes(self, span: Span) -> list[PlannedNode]:
+        return self._plan.along(name for name, _ in segments(span.path))
+
+    def _place(self, span: Span) -> list[tuple[int, int]]:
+        place = []
+        for node, (_, index) in zip(self._nodes(span), segments(span.path), strict=False):
+            if node.scope not in self._orders:
+                self._orders[node.scope] = {one: number for number, one in enumerate(node.scope.order)}
+            place.append((self._orders[node.scope][node], index or 0))
+        # A container's own calls come after those of its body.
+        return [*place, (len(self._trace.spans) + len(self._plan.nodes), 0)]
+
+    def _entries(self, span: Span) -> Iterator[Written]:
+        activity = [one for one in span.activity if self._setbacks or not one.superseded]
+        earlier: list[Message] | None = None
+        for one, following in zip(activity, [*activity[1:], None], strict=True):
+            if isinstance(one, Question):
+                yield from _decision(one)
+                continue
+            kind, request = one.start.kind, one.start.request
+            is_doubted = isinstance(following, Question) and following.start.kind == "in_doubt"
+            if self._is_pure(one) or not (outcome := self._outcome(span, one, is_doubted)):
+                continue
+            asked = self._asked(one, earlier)
+            earlier = request["messages"] if kind == "model" else earlier
+            yield asked | outcome
+            if one.end and one.end.state == "vouched" and not is_doubted:
+                yield {"decision": "done"}
+
+    def _is_pure(self, step: Step) -> bool:
+        kind, request = step.start.kind, step.start.request
+        is_pure = all(shapes.is_pure(kind, request, settings) for settings in self._checked.settings.values())
+        return is_pure and request["tool"] not in self._trace.functions
+
+    def _asked(self, step: Step, earlier: list[Message] | None) -> Written:
+        kind, request = step.start.kind, step.start.request
+        if kind == "tools":
+            return {"tools": {}}
+        if kind == "model":
+            system, prompt = (None, None) if shapes.goes_on(earlier, request) else shapes.prompt_of(request)
+            return {key: text for key, text in (("system", system), ("prompt", prompt)) if text is not None}
+        asked: Written = {"tool": request["tool"]} if kind == "tool" else {}
+        if kind == "code":
+            asked["code"] = shapes.code_digest(request, self._checked.root)
+        elif kind not in ("tool", "http", "retrieve"):
+            asked["step"] = kind
+        asked["args"] = literally(shapes.arguments(kind, request))
+        return asked | {"write": True} if step.start.write and kind == "tool" else asked
+
+    def _outcome(self, span: Span, step: Step, is_doubted: bool) -> Written | None:
+        kind, end = step.start.kind, step.end
+        if is_doubted or step.in_doubt or (end and end.state == "vouched"):
+            return {"lost": end.error if end and end.state == "lost" else "No answer came."}
+        if end is None:
+            return {"timeout": True} if self._timed_out(span) else None
+        if end.error is not None:
+            is_final = end.final and any(node.data.get("retry") for node in self._nodes(span))
+            return {"unsent" if end.state == "unsent" else "error": end.error} | _flag("final", is_final)
+        if end.state == "asked":
+            return {"asks": {"message": end.value["message"], "schema": end.value["schema"]}}
+        if kind == "model":
+            return _reply(step, end.value, lean=self._lean)
+        if kind == "tools":
+            return {"tools": {tool["name"]: _offer(tool, span) for tool in end.value}}
+        return {"result": self._result(kind, end.value)}
+
+    def _timed_out(self, span: Span) -> bool:
+        """Otherwise a call without an end was cancelled by another failure, or cut off by a crash."""
+        around = list(self._trace.lineage(span.path))
+        was_retried = any(outer.retries for outer in around[:-1])
+        return any("timed out after" in (outer.failing or "") for outer in around) or (
+            was_retried and any(node.data.get("timeout") for node in self._nodes(span))
+        )
+
+    def _result(self, kind: str, value: Json) -> Json:
+        if kind == "http":
+            headers = {
+                name: text for name, text in value["headers"].items() if name.lower() not in _NEVER_KEPT
+            }
+            return {
+                "status": value["status"],
+                **({} if self._lean else {"headers": headers}),
+                "body": value["body"],
+            }
+        if kind == "retrieve":
+            chunks = [self._chunk(chunk) for chunk in value["chunks"]]
+            return {"chunks": chunks} | ({"notes": value["notes"]} if value["notes"] else {})
+        return value
+
+    def _chunk(self, chunk: Written) -> Written:
+        kept = (
+            key
+            for key in chunk
+            if chunk[key] != _CHUNK_DEFAULTS.get(key) and not (self._lean and key in _SCORES)
+        )
+        return {
+            key: chunk[key]
+            for key in sorted({*kept, "source", "text"}, key=lambda k: (k != "source", k == "text", k))
+        }
+
+
+def _flag(name: str, is_set: bool) -> Written:
+    return {name: True} if is_set else {}
+
+
+def _decision(question: Question) -> Iterator[Written]:
+    answer = question.answer
+    if answer is None or question.start.confirms:
+        return
+    written: Written = {"answer": answer.data} if answer.choice == "answer" else {"decision": answer.choice}
+    if answer.choice != "answer" and answer.data is not UNSET and not equal(answer.data, question.start.data):
+        written["data"] = answer.data
+    yield written | ({"comment": answer.comment} if answer.comment else {})
+
+
+def _reply(step: Step, reply: ModelReply, *, lean: bool) -> Written:
+    written: Written = {}
+    if reply["text"] or not reply.get("calls"):
+        written["reply"] = _parsed(reply["text"]) if "output_schema" in step.start.request else reply["text"]
+    if calls := reply.get("calls"):
+        written["calls"] = [
+            {"tool": call["name"], "args": call.get("unreadable", call["args"])} for call in calls
+        ]
+    attempts = [event.attempt for event in step.attempts if event.attempt.note != ESTIMATED]
+    spent = sum((attempt.usage for attempt in attempts if attempt.usage), Usage())
+    if any(attempt.usage for attempt in attempts) and not (
+        lean and spent == Usage() and attempts[-1].scripted
+    ):
+        cost = {} if spent.cost_usd is None else {"cost": round(spent.cost_usd, 10) or 0}
+        written["usage"] = {"input": spent.input_tokens, "output": spent.output_tokens} | cost
+    return written | _flag("truncated", reply["truncated"])
+
+
+def _parsed(text: str) -> Json:
+    try:
+        value = from_json(text)
+    except ValueError:
+        return text
+    return value if isinstance(value, dict | list) else text
+
+
+def _offer(tool: Written, span: Span) -> Json:
+    """A tool's schema is kept only where it turned arguments down."""
+    tried: list[Json] = []
+    for one in span.activity:
+        if isinstance(one, Question) and one.answer and f" {tool['name']}?" in one.start.message:
+            tried += [] if one.answer.data is UNSET else [one.answer.data]
+        elif isinstance(one, Step) and one.start.kind == "model" and one.end and one.end.value:
+            tried += (call["args"] for call in one.end.value.get("calls", ()) if call["name"] == tool["name"])
+    schema = tool["parameters"]
+    if tried and not fault_in_schema(schema) and any(fault_in_value(args, schema) for args in tried):
+        return {"effect": tool["effect"], "parameters": schema}
+    return tool["effect"]
