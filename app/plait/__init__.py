@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from plait.chatting import Piece as Piece
     from plait.chatting import Reply as Reply
     from plait.chatting import chat as chat
+    from plait.conversations import Conversation as Conversation
+    from plait.conversations import Turn as Turn
     from plait.debugging import Debugger as Debugger
     from plait.debugging import Pins as Pins
     from plait.history import History as History
@@ -34,6 +36,7 @@ _HOMES = {
     "Result": "plait.results",
     "Run": "plait.runs",
     **dict.fromkeys(("chat", "Chat", "Piece", "Reply"), "plait.chatting"),
+    **dict.fromkeys(("Conversation", "Turn"), "plait.conversations"),
     **dict.fromkeys(("Debugger", "Pins"), "plait.debugging"),
     **dict.fromkeys(_ERRORS, "plait_engine.errors"),
 }

@@ -67,7 +67,7 @@ def test_an_entry_changes_only_what_it_states_of_a_preset():
         ("providers:\n  p:\n    base_url: localhost:8080", "bad-value", 3, "not a URL"),
         ("providers:\n  p:\n    base_url: http://h:port", "bad-value", 3, "not a URL"),
         ("providers:\n  p:\n    base_url: http://h/v1/chat/completions", "bad-value", 3, "Remove that part"),
-        ("providers:\n  openai:\n    api: claude", "bad-value", 3, "'gemini' or 'scripted'"),
+        ("providers:\n  openai:\n    api: claude", "bad-value", 3, "gemini, scripted"),
         ("providers:\n  gemini:\n    stream_options: false", "unknown-field", 3, "api: gemini"),
         ("providers:\n  openai:\n    api_key: ${env:KEY}", "bad-value", 3, "${NAME}"),
         ("providers:\n  openai:\n    delay: 1", "unknown-field", 3, "api: scripted"),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from inspect import iscoroutine
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QPaintEvent
@@ -20,7 +20,7 @@ from plait.editor.inspector.pane import Inspector
 from plait.editor.kit import dialogs
 from plait.editor.kit.catalog import kind_named
 from plait.editor.kit.icons import icon
-from plait.editor.kit.later import Slot
+from plait.editor.kit.later import Later, Slot
 from plait.editor.kit.lists import Row
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.picker import Picker
@@ -41,6 +41,8 @@ from plait_engine.errors import Diagnostic, Invalid, PlaitError
 from plait_engine.values import Json
 
 if TYPE_CHECKING:
+    from plait.editor.chat.pane import Chat
+    from plait.editor.serving.bar import ServerBar
     from plait.editor.shell import Shell
 
 _USUAL_SIZES = {"across": [220, 900, 330], "down": [560, 290]}
@@ -70,7 +72,9 @@ class Window(QWidget):
         self.commands: dict[str, QAction] = {}
         self.top = TopBar(workspace, self._menus(), self.commands)
         self.setFocusProxy(self.desk)
-        self.setLayout(column(self.top, across, gap=0))
+        self._parts = column(self.top, gap=0)
+        self._parts.addWidget(across, 1)
+        self.setLayout(self._parts)
         self.setWindowTitle(f"{root.name} · Plait")
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
         self.restoreGeometry(preferences().geometry)
@@ -133,9 +137,27 @@ class Window(QWidget):
         return Cost(self.workspace)
 
     @cached_property
+    def chat(self) -> "Later[Chat]":
+        def make() -> "Chat":
+            from plait.editor.chat.pane import Chat
+
+            made = Chat(self.workspace)
+            made.tab_wanted.connect(self.show_tab)
+            return made
+
+        return Later(make)
+
+    @cached_property
+    def server(self) -> "ServerBar":
+        from plait.editor.serving.bar import ServerBar
+
+        self._parts.insertWidget(1, bar := ServerBar(self.workspace))
+        return bar
+
+    @cached_property
     def tabs(self) -> dict[str, QWidget]:
         """The bottom tabs that other panes bring."""
-        return {"Runs": self.runs, "Cost": self.cost}
+        return {"Runs": self.runs, "Chat": self.chat, "Cost": self.cost}
 
     def _splitter(self, name: str, way: Qt.Orientation, *panes: QWidget) -> QSplitter:
         made = QSplitter(way, handleWidth=1)
@@ -299,6 +321,10 @@ class Window(QWidget):
         self._open_pane(pane)
         pane.turn_to(name)
         pane.take_focus()
+
+    def turned_to(self, name: str) -> Self:
+        self.show_tab(name)
+        return self
 
     def next_pane(self) -> None:
         panes = [self.library, self.desk, self.inspector, self.timeline]

@@ -27,7 +27,6 @@ from plait_resources.models.vendors import VENDORS
 from plait_resources.secrets.references import names_in
 from plait_resources.settings import Settings, read_settings
 
-APIS = ("openai", "openai-responses", "anthropic", "gemini")
 TRIAL_SECONDS = 60
 
 

@@ -2,20 +2,31 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from plait_engine.errors import listed, suggest
 from plait_engine.fields import Ids
 from plait_engine.validation import Section
 from plait_engine.values import Json
 from plait_resources.entry import Entry, Fault, address_faults
 from plait_resources.models.vendors import VENDORS
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
 MOST_RETRIES = 10
+HTTP_APIS = ("openai", "openai-responses", "anthropic", "gemini")
 _SCRIPTED_ONLY = ("replies", "delay")
 _CHAT_ONLY = ("max_tokens_field", "stream_options", "needs_reasoning")
 _ENDPOINTS = re.compile(r"/(?:chat/completions|responses|messages|models)/*$")
+
+
+def added_apis() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group="plait.providers")}
 
 
 class ScriptedCall(Section):
@@ -46,8 +57,10 @@ _Replies = Annotated[
 class Provider(Entry):
     """Where models are served, and how that server differs from others."""
 
-    api: Literal["openai", "openai-responses", "anthropic", "gemini", "scripted"] = Field(
-        "openai", description="The protocol. openai is Chat Completions, and scripted gives written replies."
+    api: str = Field(
+        "openai",
+        description="The protocol. openai is Chat Completions, and scripted gives written replies.",
+        examples=[*HTTP_APIS, "scripted"],
     )
     base_url: str = Field(
         "", description="The address that the protocol's paths follow, such as http://127.0.0.1:8080/v1."
@@ -88,13 +101,18 @@ class Provider(Entry):
         yield from self.misplaced("a provider without 'api: scripted'", *_SCRIPTED_ONLY)
         if (api := self.over_preset(name).api) != "openai":
             yield from self.misplaced(f"'api: {api}'", *_CHAT_ONLY)
-        if "base_url" in self.model_fields_set or name in VENDORS:
+        if api not in HTTP_APIS and api not in added_apis():
+            known = [*HTTP_APIS, "scripted", *added_apis()]
+            mend = suggest(api, known, f"Use one of {listed(known)}, or install the plugin that adds it.")
+            yield Fault(("api",), "bad-value", f"There is no such 'api'. {mend}")
+        elif "base_url" in self.model_fields_set or name in VENDORS:
             yield from self.over_preset(name).address_faults(expanded=False)
-        else:
+        elif api in HTTP_APIS:
             yield self.missing("base_url")
 
     def address_faults(self, *, expanded: bool) -> Iterator[Fault]:
-        yield from address_faults("base_url", self.base_url, self.headers, expanded=expanded)
+        if self.base_url or self.api in HTTP_APIS:
+            yield from address_faults("base_url", self.base_url, self.headers, expanded=expanded)
         if ending := _ENDPOINTS.search(self.base_url):
             yield Fault(("base_url",), "bad-value", f"'base_url' ends in {ending[0]}. Remove that part.")
         if not (self.api_key.isascii() and self.api_key.isprintable()):

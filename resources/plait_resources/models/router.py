@@ -10,8 +10,9 @@ from pathlib import Path
 
 from plait_engine.errors import Failure
 from plait_engine.ports import Attempt, Call, ModelReply, ModelRequest, Progress, Usage, fault_in_conversation
+from plait_resources.models.added import Added
 from plait_resources.models.answer import Adjusted, Answer, Passing, Source, Tokens, Unsuited
-from plait_resources.models.entries import Provider
+from plait_resources.models.entries import HTTP_APIS, Provider
 from plait_resources.models.images import with_images
 from plait_resources.models.prices import cost, load_prices
 from plait_resources.models.routes import Stop, in_order, route
@@ -73,6 +74,8 @@ class Router:
         expanded = await expand(provider, f"The provider '{name}'", self._root, self._scrubber)
         for fault in expanded.address_faults(expanded=True):
             raise Failure(f"In the provider '{name}', with variables filled in, {fault.message}", final=True)
+        if provider.api not in HTTP_APIS:
+            return await asyncio.to_thread(Added, expanded, self._scrubber)
         return await self._connect(provider, expanded)
 
     async def _ask_in_turn(self, stops: list[Stop], request: ModelRequest, progress: Progress) -> ModelReply:

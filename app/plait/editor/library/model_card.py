@@ -15,6 +15,7 @@ from plait.editor.state.workspace import Workspace
 from plait.setup import models
 from plait.setup.models import Draft
 from plait_engine.errors import Invalid
+from plait_resources.models.entries import HTTP_APIS, added_apis
 from plait_resources.settings import Settings
 
 _OTHER = "Another server…"
@@ -32,7 +33,10 @@ class ModelCard(WorkCard):
         titles = [self.vendors[key].title if key in self.vendors else key for key in self.providers]
         is_taken = "default" in settings.models and not settings.is_scripted("default", None)
         self.name = line_edit("Name", "what workflows call it", name or "default" * (not is_taken))
-        self.vendor, self.api = Choice("Vendor", [*titles, _OTHER]), Choice("Protocol", models.APIS)
+        self.vendor, self.api = (
+            Choice("Vendor", [*titles, _OTHER]),
+            Choice("Protocol", [*HTTP_APIS, *added_apis()]),
+        )
         self.provider = line_edit("Server's name", "such as local")
         self.address = line_edit("Address", "such as http://127.0.0.1:8080/v1")
         self.key, self.place = secret_box("API key"), KeyPlace()

@@ -19,7 +19,7 @@ from plait.editor.timeline.tab import TimelineTab
 from plait_engine.journal import RunSummary
 from plait_engine.values import excerpt
 
-TABS = ("Timeline", "Runs", "Waiting", "Problems", "Cost", "Changes")
+TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Cost", "Changes")
 _RESUMING = {"failed": "Retry what failed", "cancelled": "Resume", "interrupted": "Resume"}
 
 
