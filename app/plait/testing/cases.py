@@ -1,17 +1,19 @@
 """The format of tests.yaml."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from plait.folders import name_in
 from plait.testing.answers import Answers
 from plait_engine.collector import collector_paused
 from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
-from plait_engine.errors import Invalid
+from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.fields import Ids
 from plait_engine.validation import Section, read_section
 from plait_engine.values import Json, is_number
@@ -75,9 +77,18 @@ class Suite:
         return self.document.position(self.document.find(("tests", index))[1].start)[0]
 
 
-def read_suite(path: Path, name: str) -> Suite:
-    """Raises `Invalid`. `name` is what messages call the file."""
-    return suite_in(Document(read_text(path, name), name))
+def read_suite(root: Path, path: Path, read: Callable[[str], str] | None = None) -> Suite:
+    """Raises `Invalid`. `read` gives a file's text by its path from the root."""
+    name = name_in(root, path)
+    return suite_in(Document(read(name) if read else read_text(path, name), name))
+
+
+def problems_in(text: str, name: str) -> list[Diagnostic]:
+    try:
+        suite_in(Document(text, name))
+    except Invalid as refusal:
+        return refusal.diagnostics
+    return []
 
 
 @collector_paused()

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from plait.checking import Checked
-from plait.folders import find_root, name_in
+from plait.folders import find_root
 from plait.testing.cases import Suite, read_suite
 from plait.testing.running import run_case
 from plait.testing.subjects import load_subject
@@ -23,7 +23,7 @@ class CaseFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         root = find_root(self.path)
         try:
-            suite, checked = read_suite(self.path, name_in(root, self.path)), load_subject(root, self.path)
+            suite, checked = read_suite(root, self.path), load_subject(root, self.path)
         except Invalid as refusal:
             raise self.CollectError(str(refusal)) from None
         for index, case in enumerate(suite.cases):

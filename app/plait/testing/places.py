@@ -9,6 +9,8 @@ from pathlib import Path
 from plait.folders import _NOT_OURS, workflow_files
 
 TESTS_FILE = "tests.yaml"
+# Starts the id of a case's run. No run in a journal has such an id.
+TESTED = "tested"
 _SKILL_FILES = ("skill.yaml", "skill.yml", "skill.md")
 _NAME = re.compile(r"(?:(.+)\.)?tests\.ya?ml", re.IGNORECASE)
 

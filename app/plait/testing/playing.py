@@ -8,6 +8,7 @@ from msgspec import structs
 
 from plait.debugging.launch import Launch
 from plait.testing.findings import Finding
+from plait.testing.places import TESTED
 from plait.testing.player import TESTER, Player
 from plait_engine.errors import Invalid
 from plait_engine.events import Answer, Asked, Event, RunStarted
@@ -27,7 +28,7 @@ class _Tape(Writer):
     """Keeps every event in its batch, and so needs no database and no lock."""
 
     def __init__(self) -> None:
-        self.run_id, self.trace, self.batch = os.urandom(6).hex(), Trace(), []
+        self.run_id, self.trace, self.batch = TESTED + os.urandom(3).hex(), Trace(), []
 
     def commit(self, *, sync: bool = False) -> None:
         pass

@@ -102,7 +102,7 @@ async def run_tests(
     report, coverage = Report(), Coverage()
     for path in tests_under(root) if files is None else files:
         try:
-            suite = read_suite(path, name_in(root, path))
+            suite = read_suite(root, path, read)
             checked = load_subject(root, path, read)
         except Invalid as refusal:
             errors = (problem for problem in refusal.diagnostics if problem.severity == "error")

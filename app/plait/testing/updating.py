@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from plait.checking import Checked
-from plait.folders import name_in
 from plait.testing.answers import Entry
 from plait.testing.cases import Case, Suite, read_suite
 from plait.testing.findings import Finding
@@ -162,7 +161,7 @@ async def update_tests(
     """Records again each case that fails. Raises `Invalid` if a file cannot be run."""
     updates: list[Update] = []
     for path in files:
-        suite, checked = read_suite(path, name_in(project.root, path)), load_subject(project.root, path, read)
+        suite, checked = read_suite(project.root, path), load_subject(project.root, path, read)
         chosen = (index for index, case in enumerate(suite.cases) if wanted is None or wanted(case.name))
         failing = [suite.cases[n] for n in chosen if not (await run_case(checked, suite, n))[0].passed]
         updates += await _update_file(project, path, checked, suite, failing)

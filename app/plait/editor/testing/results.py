@@ -1,0 +1,110 @@
+"""The latest result of each file of tests, and what it rests on."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from plait.editor.state.overlays import Mark, Overlay
+from plait.folders import SETTINGS_FILE, name_in
+from plait.testing.coverage import Branch
+from plait.testing.running import Report, run_tests
+from plait_engine.document.files import read_text
+
+ResultT = TypeVar("ResultT")
+
+
+async def aside(work: Coroutine[Any, Any, ResultT]) -> ResultT:
+    """On a thread and a loop of its own, so that neither the window nor a live run waits for it."""
+
+    def run() -> ResultT:
+        # Not the default factory, which the window's loop policy might answer.
+        with asyncio.Runner(loop_factory=asyncio.DefaultEventLoopPolicy().new_event_loop) as runner:
+            return runner.run(work)
+
+    return await asyncio.to_thread(run)
+
+
+@dataclass
+class Reader:
+    """Reads files as the editor has them, saved or not, and notes which."""
+
+    root: Path
+    open_texts: Mapping[str, str]
+    seen: dict[str, object] = field(default_factory=dict)
+
+    def __call__(self, name: str) -> str:
+        self.seen[name] = self.stamp(name)
+        return self.open_texts[name] if name in self.open_texts else read_text(self.root / name, name)
+
+    def stamp(self, name: str) -> object:
+        if name in self.open_texts and name != SETTINGS_FILE:
+            return self.open_texts[name]
+        try:
+            return (self.root / name).stat().st_mtime_ns
+        except OSError:
+            return None
+
+
+class Closed(Exception):
+    """The window no longer wants the tests that are under way."""
+
+
+@dataclass
+class Results:
+    root: Path
+    reports: dict[str, Report] = field(default_factory=dict)
+    _seen: dict[str, dict[str, object]] = field(default_factory=dict)
+
+    async def renewed(
+        self, open_texts: Mapping[str, str], files: Iterable[Path] | None, each: Callable[..., None]
+    ) -> "Results | None":
+        """Of `files`; or else of the same ones, with those run again that read a changed file."""
+        new, is_same = Results(self.root), files is None
+        for name in self.reports if files is None else [name_in(self.root, path) for path in files]:
+            reader = Reader(self.root, open_texts)
+            if files is None and all(reader.stamp(one) == was for one, was in self._seen[name].items()):
+                new.reports[name], new._seen[name] = self.reports[name], self._seen[name]
+                continue
+            is_same = False
+            reader.seen[SETTINGS_FILE] = reader.stamp(SETTINGS_FILE)
+            if reader.stamp(name) is not None:
+                new.reports[name] = await run_tests(self.root, [self.root / name], read=reader, each=each)
+                new._seen[name] = reader.seen
+        return None if is_same else new
+
+    @property
+    def whole(self) -> Report:
+        """A branch of a workflow that several files test is taken if any takes it."""
+        whole, branches = Report(), dict[tuple[str, str, str], Branch]()
+        for report in self.reports.values():
+            whole.results += report.results
+            whole.problems += report.problems
+            for branch in report.branches:
+                key = branch.file, branch.node, branch.route
+                branches[key] = branch if branch.taken else branches.get(key, branch)
+            for file, nodes in report.unreached.items():
+                whole.unreached[file] = sorted({*nodes} & {*whole.unreached.get(file, nodes)})
+        whole.branches = list(branches.values())
+        return whole
+
+
+def key_of(file: str, name: str) -> str:
+    return f"{file}\n{name}"
+
+
+def overlay_of(report: Report, file: str) -> Overlay:
+    untested = (branch for branch in report.untested if branch.file == file)
+    return Overlay(
+        {
+            node: Mark("untested", "warn", "No test reaches this node.")
+            for node in report.unreached.get(file, ())
+        },
+        {
+            (branch.node, branch.route): Mark(
+                "untested", "warn", f"No test takes the route '{branch.route}'."
+            )
+            for branch in untested
+        },
+    )
