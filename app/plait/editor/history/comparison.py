@@ -13,7 +13,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QSplitter, QTextEdit, QWidget
 
 from plait import wording
-from plait.editor.history.table import Cell, Column, Table
+from plait.editor.kit.table import Cell, Column, Table
 from plait.editor.kit.theme import STATUS_LOOKS, font, theme
 from plait.editor.kit.widgets import Badge, Elided, button, column, framed, label, row, tool
 from plait.editor.state.workspace import Workspace

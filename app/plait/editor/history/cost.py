@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QSplitter, QWidget
 
 from plait.editor.history.chart import MEASURES, Chart, describe
 from plait.editor.history.page import Page
-from plait.editor.history.table import Cell, Column, Table
 from plait.editor.kit import dialogs
+from plait.editor.kit.table import Cell, Column, Table
 from plait.editor.kit.theme import font
 from plait.editor.kit.widgets import Elided, button, column, framed, row, tip, tool
 from plait.editor.state.workspace import Workspace

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMenu
 
 from plait import wording
 from plait.editor.history.page import Page
-from plait.editor.history.table import Cell, Column, Table
 from plait.editor.kit.icons import icon
+from plait.editor.kit.table import Cell, Column, Table
 from plait.editor.kit.theme import STATUS_LOOKS
 from plait.editor.kit.widgets import button, column, framed, label, line_edit, row, search_box, tool
 from plait.editor.state.workspace import Workspace

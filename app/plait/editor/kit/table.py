@@ -169,6 +169,11 @@ class Table(QTableView, Generic[ItemT]):
         self.select([n for n, item in enumerate(items) if self.identity(item) in chosen] if chosen else [])
         self.verticalScrollBar().setValue(scrolled)
 
+    def show_columns(self, columns: list[Column[ItemT]]) -> None:
+        self._model.beginResetModel()
+        self.columns, self.order, self.items = columns, None, ()
+        self._model.endResetModel()
+
     def select(self, rows: list[int]) -> None:
         """`rows` must be in order."""
         selection, index, wanted = QItemSelection(), self._model.index, set(rows)
