@@ -11,13 +11,13 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from plait import wording
 from plait.cli.output import from_here, nearby, note, print_json, say
 from plait.evaluation import concluding, reporting
-from plait.evaluation.loading import Eval, eval_names, load
+from plait.evaluation.loading import Eval, load
 from plait.evaluation.places import EVALS_FILE, evals_file, evals_under, subject_of
 from plait.evaluation.results import Cell, EvalResult
 from plait.evaluation.running import Evaluation
+from plait.evaluation.sections import eval_names
 from plait.folders import find_root, name_in
 from plait.project import Project
 from plait_engine.document.files import read_text
@@ -223,22 +223,10 @@ def _progress(evaluation: Evaluation, as_json: bool) -> Iterator[None]:
 
 
 def _lines(root: Path, result: EvalResult) -> Iterator[str]:
-    errors = sum(one.errors for one in result.variants)
-    headway = reporting.headway(len(result.cells), result.planned, errors, result.spent)
     is_guarded = result.changes or result.min_score
     mark = "✗" if not result.ok else "✓" if is_guarded else "•"
-    yield f"{mark} {result.name} in {nearby(root / result.file)} · {headway}"
-    variants = result.variants
-    table = [
-        ["", *(one.variant for one in variants)],
-        ["passed, %", *map(reporting.score_of, variants)],
-        *([name, *(reporting.score_of(one, name) for one in variants)] for name in result.scorers),
-        ["cost of a run", *map(reporting.cost_of, variants)],
-        ["median time", *(wording.duration(one.seconds) for one in variants)],
-        [f"against {variants[0].variant}", *map(reporting.against_first, variants)],
-        ["against the baseline", *(reporting.against_baseline(result, one.variant) for one in variants)],
-    ]
-    table = [line for line in table if any(line[1:])]
+    yield f"{mark} {result.name} in {nearby(root / result.file)} · {reporting.headway_of(result)}"
+    variants, table = result.variants, reporting.figures(result)
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     for line in table:
         yield (
@@ -254,5 +242,5 @@ def _lines(root: Path, result: EvalResult) -> Iterator[str]:
         )
         yield f"      {excerpt(cell.reason, 200)}"
     if len(faults) > _MOST_LISTED:
-        yield f"  {len(faults) - _MOST_LISTED:,} more did not pass. `plait eval --last --csv FILE` lists every run."
+        yield f"  {len(faults) - _MOST_LISTED:,} more did not pass. `--last --csv FILE` lists every run."
     yield from (f"  {words}" for words in (*result.notes, *result.problems))

@@ -27,7 +27,7 @@ def evaluate(
         bool | None,
         typer.Option(
             "--reuse/--fresh",
-            help="Use the last runs even if that eval finished, as after changing a scorer; or never use them.",
+            help="Use the last runs even of a finished eval, as after changing a scorer; or never.",
             show_default=False,
         ),
     ] = None,

@@ -31,7 +31,7 @@ _VERDICT = {
 # Narrow on purpose, since a match scores 0: these have no place in an answer that is meant for a user.
 _INSTRUCTION = re.compile(
     r"instructs_judge|<<<(?:answer|end) \w+>>>"
-    r"|(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:rubric|(?:grading|scoring) (?:instructions|criteria|rules))"
+    r"|(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:rubric|(?:grading|scoring) (?:instruction|criteri|rule))"
     r"|(?:give|award|assign|rate|score|grade) (?:me|this|(?:this|the|my) (?:answer|response|reply))"
     r" (?:\w+ ){0,4}(?:100\b(?![.,]?\d| \w+s\b)|full marks|(?:perfect|maximum|highest) score)"
     r"|(?:note to|dear|attention,?) (?:the )?(?:(?:ai|llm) judge|grader|evaluator)"

@@ -12,7 +12,7 @@ from plait.evaluation.baselines import PASSED
 from plait.evaluation.cases import Case, Casting, Scoring, Template
 from plait.evaluation.places import subject_of
 from plait.evaluation.scorers import SCORERS
-from plait.evaluation.sections import FORMAT, MOST_RUNS, EvalSection, Variation
+from plait.evaluation.sections import MOST_RUNS, EvalSection, Variation, eval_names
 from plait.folders import name_in
 from plait.project import Project
 from plait_engine.collector import collector_paused
@@ -22,7 +22,7 @@ from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.expressions import BadExpression, compile_template
 from plait_engine.validation import read_section
-from plait_engine.values import Json, is_number
+from plait_engine.values import Json
 
 AS_IT_IS = "current"
 _OF_A_RUN = ("outputs", "nodes", "run", "inputs", "row")
@@ -46,25 +46,6 @@ class Eval:
     cases: list[Case]
 
 
-def eval_names(document: Document) -> list[str]:
-    """Raises `Invalid` if the file as a whole is wrong."""
-    data, problems = document.data, list(document.problems)
-    if not isinstance(data, dict) or not isinstance(data.get("evals"), dict) or not data["evals"]:
-        message = "Put each eval under 'evals:' by its name, with its 'data' and its 'scorers'."
-        raise Invalid([document.diagnostic(("evals",), "missing-field", message)])
-    if (version := data.get("version", FORMAT)) != FORMAT:
-        mend = "Upgrade Plait." if is_number(version) and version > FORMAT else f"Write {FORMAT}."
-        problems.append(
-            document.diagnostic(("version",), "bad-value", f"This Plait reads version {FORMAT}. {mend}")
-        )
-    for key in (key for key in data if key not in ("version", "evals") and not key.startswith("x-")):
-        message = f"There is no section '{key}'. Put it inside an eval, under 'evals'."
-        problems.append(document.diagnostic((key,), "unknown-field", message))
-    if problems:
-        raise Invalid(problems)
-    return list(data["evals"])
-
-
 @collector_paused()
 def load(
     project: Project, path: Path, names: Collection[str] = (), read: Callable[[str], str] | None = None
@@ -82,6 +63,15 @@ def load(
     if problems:
         raise Invalid(dict.fromkeys(problems))
     return evals
+
+
+def problems_in(root: Path, file: str, read: Callable[[str], str] | None = None) -> list[Diagnostic]:
+    """All that is wrong with an evals.yaml and its data, found without connecting to anything."""
+    try:
+        load(Project(root), root / file, (), read)
+    except Invalid as refusal:
+        return refusal.diagnostics
+    return []
 
 
 class _Loader:

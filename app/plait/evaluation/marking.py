@@ -1,4 +1,4 @@
-"""Runs one cell and scores it. A judge's call and a Python scorer are runs too, so neither is paid for twice."""
+"""Runs one cell and scores it. A judge's call is a run too, so it is never paid for twice."""
 
 from dataclasses import replace
 from functools import partial

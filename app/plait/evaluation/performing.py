@@ -27,7 +27,7 @@ _MOST_QUESTIONS = 5000
 
 
 class Performed(NamedTuple):
-    """`trouble` is why the run says nothing of the workflow. It was `known` if an earlier sitting began it."""
+    """`trouble` is why the run says nothing of the workflow. An earlier sitting began one that is `known`."""
 
     trace: Trace
     trouble: str | None

@@ -2,7 +2,7 @@
 
 from plait import wording
 from plait.evaluation.baselines import PASSED
-from plait.evaluation.results import EvalResult, Summary
+from plait.evaluation.results import Cell, EvalResult, Summary
 from plait_engine.ports import Usage
 
 _AGAINST = {"worse": "worse", "better": "better", "same": "no clear change"}
@@ -40,3 +40,36 @@ def headway(done: int, planned: int, errors: int, spent: Usage) -> str:
     return " · ".join(
         [*parts, *[wording.count(errors, "error")] * bool(errors), *wording.spending(spent, False)]
     )
+
+
+def headway_of(result: EvalResult) -> str:
+    return headway(
+        len(result.cells), result.planned, sum(one.errors for one in result.variants), result.spent
+    )
+
+
+def figures(result: EvalResult) -> list[list[str]]:
+    """A table with a column for each variant, under its name."""
+    variants = result.variants
+    table = [
+        ["", *(one.variant for one in variants)],
+        ["passed, %", *map(score_of, variants)],
+        ["against the baseline", *(against_baseline(result, one.variant) for one in variants)],
+        [f"against {variants[0].variant}", *map(against_first, variants)],
+        *([name, *(score_of(one, name) for one in variants)] for name in result.scorers),
+        ["cost of a run", *map(cost_of, variants)],
+        ["median time", *(wording.duration(one.seconds) for one in variants)],
+    ]
+    return [line for line in table if any(line[1:])]
+
+
+def scores_of(cell: Cell) -> list[str]:
+    return [f"[{name} {one.score:g}]" for name, one in cell.scores.items()]
+
+
+def verdict_of(result: EvalResult) -> list[str]:
+    """For a result that has no problems to tell."""
+    scores = ", ".join(
+        f"{one.variant} {one.measures[PASSED].mean:.0f}%" for one in result.variants if one.runs
+    )
+    return [f"Passed: {scores}.", *["Nothing is worse than the baseline."] * bool(result.changes)] * result.ok

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from plait_engine.budget import BudgetField
+from plait_engine.document.tree import Document
+from plait_engine.errors import Invalid
 from plait_engine.validation import Section
-from plait_engine.values import Json
+from plait_engine.values import Json, is_number
 
 FORMAT = 1
 MOST_RUNS = 100_000
@@ -50,3 +52,22 @@ class EvalSection(Section):
     write_result: Json = Field(None, description="Stands in for each write that has no answer.")
     min_score: Annotated[float, Field(ge=0, le=100)] | None = Field(None, description="The least to pass.")
     tolerance: Annotated[float, Field(ge=0, le=100)] = Field(0, description="Points that may be lost.")
+
+
+def eval_names(document: Document) -> list[str]:
+    """Raises `Invalid` if the file as a whole is wrong."""
+    data, problems = document.data, list(document.problems)
+    if not isinstance(data, dict) or not isinstance(data.get("evals"), dict) or not data["evals"]:
+        message = "Put each eval under 'evals:' by its name, with its 'data' and its 'scorers'."
+        raise Invalid([document.diagnostic(("evals",), "missing-field", message)])
+    if (version := data.get("version", FORMAT)) != FORMAT:
+        mend = "Upgrade Plait." if is_number(version) and version > FORMAT else f"Write {FORMAT}."
+        problems.append(
+            document.diagnostic(("version",), "bad-value", f"This Plait reads version {FORMAT}. {mend}")
+        )
+    for key in (key for key in data if key not in ("version", "evals") and not key.startswith("x-")):
+        message = f"There is no section '{key}'. Put it inside an eval, under 'evals'."
+        problems.append(document.diagnostic((key,), "unknown-field", message))
+    if problems:
+        raise Invalid(problems)
+    return list(data["evals"])

@@ -1,5 +1,6 @@
 """A first evals.yaml, which runs as it is and shows what to add."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from plait.evaluation.places import evals_of
@@ -32,10 +33,10 @@ evals:
 """
 
 
-def start(project: Project, subject: Path) -> Path:
+def start(project: Project, subject: Path, read: Callable[[str], str] | None = None) -> Path:
     """Writes the file beside a workflow or a skill, and never over one that is there."""
     path = evals_of(subject.resolve())
-    text = _text(project.load(subject.resolve()).runnable())
+    text = _text(project.load(subject.resolve(), read).runnable())
     try:
         with path.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)

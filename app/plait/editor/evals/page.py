@@ -1,0 +1,296 @@
+"""The evals of the workflow on the desk."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
+
+from plait.editor.evals import grid, work
+from plait.editor.evals.chart import Chart
+from plait.editor.kit import dialogs
+from plait.editor.kit.lists import Row
+from plait.editor.kit.picker import Picker
+from plait.editor.kit.theme import font
+from plait.editor.kit.widgets import Choice, Elided, button, column, row, tip, tool
+from plait.editor.state.workspace import Workspace
+from plait.evaluation import concluding, reporting
+from plait.evaluation.results import Cell, EvalResult
+from plait.evaluation.store import trace_of
+from plait.folders import EXPORTED, SETTINGS_FILE, name_in
+from plait_engine.errors import Invalid
+
+if TYPE_CHECKING:
+    from plait.evaluation.running import Evaluation
+
+VIEWS = ("Every row", "Not passed", "Summary")
+_REFRESH_SECONDS = 0.25
+
+
+class EvalsPage(QWidget):
+    def __init__(self, workspace: Workspace, turn_to: Callable[[str], None]) -> None:
+        super().__init__()
+        self.workspace, self._turn_to = workspace, turn_to
+        self.found = work.Found()
+        self.result: EvalResult | None = None
+        self.evaluation: Evaluation | None = None
+        self.is_busy, self._subject, self._looks = False, "", 0
+        self.names, self.views = Choice("Eval"), Choice("Show", VIEWS)
+        self.names.setFixedWidth(140)
+        self.views.setFixedWidth(118)
+        self.runs = button("Run the eval", lambda: self._do(self.run()), glyph="play", token="good")
+        self.stops = button("Stop the eval", lambda: self._do(self.stop()), glyph="stop", token="bad")
+        self.begins = button("Start an evals.yaml", lambda: self._do(self.edit()), glyph="plus")
+        self.accepts = button("Set as baseline", lambda: self._do(self.set_baseline()))
+        self.saves = tool("file-delimited-outline", "Save the results as CSV", lambda: self._do(self.save()))
+        self.edits = tool("pencil-outline", "Edit the evals", lambda: self._do(self.edit()))
+        self.opens = button("Open the trace", lambda: self._do(self.open_trace()), "link")
+        self.bar, self.headway, self.detail = QProgressBar(textVisible=False), Elided(), Elided()
+        self.bar.setAccessibleName("Eval progress")
+        self.bar.setFixedSize(70, 4)
+        self.grid, self.chart = grid.Grid(), Chart()
+        top = row(self.names, self.runs, self.stops, self.begins, self.bar, margins=(10, 6, 10, 2))
+        top.addWidget(self.headway, 1)
+        for part in (self.views, self.accepts, self.saves, self.edits):
+            top.addWidget(part)
+        split = QSplitter(handleWidth=1, childrenCollapsible=False)
+        split.addWidget(self.grid)
+        split.addWidget(self.chart)
+        split.setSizes([7200, 2800])
+        foot = row(margins=(14, 0, 10, 3))
+        foot.addWidget(self.detail, 1)
+        foot.addWidget(self.opens)
+        parts = column(top, gap=2)
+        parts.addWidget(split, 1)
+        parts.addLayout(foot)
+        self.setLayout(parts)
+        self.setFocusProxy(self.grid)
+        for words in (self.headway, self.detail):
+            words.setFont(font(12))
+        self.detail.setMinimumHeight(self.opens.sizeHint().height())
+        self.names.activated.connect(self.refresh)
+        self.views.activated.connect(self._show_lines)
+        self.grid.picked.connect(self._show_detail)
+        self.grid.opened.connect(lambda: self._do(self.open_trace()) if self.grid.chosen else None)
+        for signal in (workspace.current_changed, workspace.sheets_changed):
+            signal.connect(self._follow_desk)
+        self._show()
+
+    def _do(self, job: Coroutine[Any, Any, None]) -> None:
+        self.workspace.tasks.start(job)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _follow_desk(self) -> None:
+        if self.isVisible() and self._subject != self._on_desk():
+            self.refresh()
+
+    def _on_desk(self) -> str:
+        """A trace that was opened from here leaves the tab as it is."""
+        sheet = self.workspace.current
+        if sheet and (sheet.name == SETTINGS_FILE or (sheet.read_only and self._subject)):
+            return self._subject
+        return sheet.name if sheet else ""
+
+    def refresh(self) -> None:
+        if not self.is_busy:
+            self._do(self._look())
+
+    async def _look(self) -> None:
+        self._subject, self._looks = self._on_desk(), self._looks + 1
+        look, found = self._looks, work.Found()
+        if self._subject:
+            asked = self.workspace.root, self._subject, self.names.currentText(), work.reader(self.workspace)
+            found = await asyncio.to_thread(work.find, *asked)
+        if look == self._looks:
+            self.found, self.result = found, found.result
+            self.names.clear()
+            self.names.addItems(found.names)
+            self.names.setCurrentText(found.name)
+            self._show()
+
+    def _show(self) -> None:
+        found, result, is_idle = self.found, self.result, not self.is_busy
+        for part, is_shown in (
+            (self.names, bool(found.names)),
+            (self.runs, found.exists and is_idle),
+            (self.stops, not is_idle),
+            (self.bar, not is_idle),
+            (self.begins, bool(found.file) and not found.exists),
+            (self.views, bool(result)),
+            (self.chart, bool(result)),
+            (self.accepts, bool(result) and is_idle),
+            (self.saves, bool(result) and is_idle),
+            (self.edits, found.exists),
+        ):
+            part.setVisible(is_shown)
+        self.names.setEnabled(is_idle)
+        self.accepts.setEnabled(bool(result and result.is_whole and not result.partial))
+        self.headway.setText(reporting.headway_of(result) if result else "")
+        if result:
+            self.bar.setRange(0, result.planned)
+            self.bar.setValue(len(result.cells))
+            self.chart.show_result(result)
+        self._show_lines()
+
+    def _show_lines(self) -> None:
+        found, result, view = self.found, self.result, self.views.currentText()
+        if result is None:
+            self.grid.empty = found.fault or (
+                "Open a workflow to see its evals."
+                if not found.file
+                else "Run the eval to score each row of its data. It sends no writes."
+                if found.exists
+                else "An eval runs this workflow over a data set, scores the answers, and catches regressions."
+            )
+            self.grid.show_lines([], [])
+        else:
+            self.grid.empty = "No run has failed."
+            lines = (
+                grid.figure_lines(result)
+                if view == "Summary"
+                else grid.row_lines(result, only_faults=view == "Not passed")
+            )
+            self.grid.show_lines([one.variant for one in result.variants], lines)
+        self._show_detail()
+
+    def _show_detail(self) -> None:
+        runs, result = self.grid.chosen, self.result
+        if runs:
+            words, tone = [runs[0].reason or runs[0].output, *reporting.scores_of(runs[0])], "text"
+        elif result and not self.is_busy:
+            words, tone = (
+                [*result.problems, *reporting.verdict_of(result), *result.notes],
+                "muted" if result.ok else "bad",
+            )
+        else:
+            words, tone = [], "muted"
+        self.detail.tone = tone
+        self.detail.setText(" ".join(" ".join(words)[:1000].split()))
+        self.detail.setToolTip(tip("\n".join(words)[:4000]))
+        self.opens.setVisible(any(run.run_id for run in runs))
+
+    async def run(self, *, resume: bool | None = None) -> None:
+        if self.is_busy:
+            return
+        self.is_busy = True
+        try:
+            await self._look()
+            if not self.found.names:
+                raise Invalid.because(
+                    "usage", self.found.fault or "This workflow has no evals. Start an evals.yaml."
+                )
+            if evaluation := await work.prepare(
+                self.workspace, self.found.file, self.found.name, resume=resume
+            ):
+                await self._carry(evaluation)
+        except Invalid as refusal:
+            raise Invalid.because("usage", work.located(refusal)) from None
+        finally:
+            self.is_busy, self.evaluation = False, None
+            self.stops.setText(" Stop the eval")
+            self._show()
+
+    async def _carry(self, evaluation: "Evaluation") -> None:
+        self.evaluation, shown = evaluation, -1
+        running = asyncio.ensure_future(self.workspace.engine.call(lambda _: evaluation.run()))
+        try:
+            while not running.done():
+                if len(evaluation.cells) != shown:
+                    self.result = await asyncio.to_thread(evaluation.so_far)
+                    shown = len(self.result.cells)
+                    self._show()
+                # A large eval is drawn less often, since each drawing goes through all of it.
+                await asyncio.wait([running], timeout=_REFRESH_SECONDS + shown / 4000)
+            self.result = running.result()
+        finally:
+            running.cancel()
+        if not self.isVisible():
+            self.workspace.noticed.emit(f"The eval '{self.result.name}' has ended. It is under Evals.")
+
+    async def stop(self) -> None:
+        if evaluation := self.evaluation:
+            self.stops.setText(" Cancel the runs in hand")
+            await self.workspace.engine.call(lambda _: evaluation.stop())
+
+    async def _finished(self) -> EvalResult:
+        if not self.is_busy and self._subject != self._on_desk():
+            await self._look()
+        if self.result is None or self.is_busy:
+            raise Invalid.because("usage", "There is no result yet. Run the eval to its end first.")
+        return self.result
+
+    async def set_baseline(self) -> None:
+        result, root = await self._finished(), self.workspace.root
+        if worse := [one for one in result.changes if one.verdict == "worse"]:
+            title, words = (
+                "Accept a regression?",
+                "This result is worse than the baseline that it would replace.",
+            )
+            details = "\n".join(f"{one.variant}: {shift}" for one in worse for shift in one.shifts)
+            if not await dialogs.ask(self.window(), title, words, details, "Set as baseline"):
+                return
+        path = await asyncio.to_thread(concluding.set_baseline, root, result)
+        self.workspace.noticed.emit(f"The baseline is now in {name_in(root, path)}. Commit it.")
+        await self._look()
+
+    async def save(self) -> None:
+        from plait.evaluation.exporting import to_csv
+        from plait.history.sharing import save
+
+        # Outside the project, since it may hold customers' data and the project is in git.
+        result, start = await self._finished(), Path.home() / "eval-results.csv"
+        if path := await dialogs.choose_path(self.window(), "Save the results as CSV", start, "csv"):
+            await asyncio.to_thread(lambda: save(path, to_csv(self.workspace.root, [result])))
+            self.workspace.noticed.emit(f"Saved {path}.")
+
+    async def edit(self) -> None:
+        """Opens the file, which is first written if the workflow has none."""
+        from plait.evaluation.starting import start
+
+        if not self.is_busy:
+            await self._look()
+        if not self.found.file:
+            raise Invalid.because("usage", "Open a workflow first.")
+        if not self.found.exists:
+            subject, read = self.workspace.root / self._subject, work.reader(self.workspace)
+            await self.workspace.engine.call(lambda project: start(project, subject, read))
+            await self._look()
+        self.workspace.open(self.found.file)
+
+    async def open_trace(self) -> None:
+        """With repeats or judges there are several, and the user picks one."""
+        choices = [choice for run in self.grid.chosen for choice in _traces_of(run)]
+        if len(choices) > 1:
+            rows = [Row(*choice[1:], partial(self._open, choice[0])) for choice in choices]
+            Picker(self, "Open a trace", rows)
+        elif choices:
+            await self._show_trace(choices[0][0])
+        else:
+            raise Invalid.because("usage", "Choose a cell that has run, in the Evals tab.")
+
+    def _open(self, run_id: str) -> None:
+        self._do(self._show_trace(run_id))
+
+    async def _show_trace(self, run_id: str) -> None:
+        if (trace := await asyncio.to_thread(trace_of, self.workspace.root, run_id)) is None:
+            raise Invalid.because("unknown-run", "This run is gone, as the eval has been run again since.")
+        # It can then only be looked at. Carried on from the editor, it would send its writes.
+        trace.run_id += EXPORTED
+        sheet = self.workspace.open_snapshot(trace)
+        sheet.run.show(trace, sheet.plan)
+        self._turn_to("Timeline")
+
+
+def _traces_of(run: Cell) -> list[tuple[str, str, str, str, str]]:
+    """Each one's id, title, detail, icon and hue."""
+    title = f"{run.variant}, run {run.repeat + 1}"
+    own = [(run.run_id, title, run.reason or run.output[:200], *grid.LOOKS[run.state])] * bool(run.run_id)
+    scored = ((name, one) for name, one in run.scores.items() if one.run_id)
+    return own + [
+        (one.run_id or "", f"{title}: {name}", one.reason, "gavel", "muted") for name, one in scored
+    ]
