@@ -24,6 +24,7 @@ from plait.editor.source.pane import Source
 from plait.editor.state.preferences import preferences
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
+from plait.testing.places import TESTED
 
 VIEWS = ("Canvas", "Split", "YAML")
 
@@ -153,6 +154,9 @@ class Desk(QWidget):
             self.notice.addWidget(label(words, wrap=True), 1)
             self.notice.addWidget(button("Keep mine", lambda: sheet.resolve(keep_mine=True)))
             self.notice.addWidget(button("Take the one on disk", lambda: sheet.resolve(keep_mine=False)))
+        elif sheet and (sheet.run.run_id or "").startswith(TESTED):
+            words = "This is the run of a test, on its scripted answers. It is not kept under Runs."
+            self.notice.addWidget(label(words, wrap=True), 1)
         elif sheet and sheet.run.exported:
             words = "This run came from a file, with the workflow as it ran. It can only be looked at."
             self.notice.addWidget(label(words, wrap=True), 1)

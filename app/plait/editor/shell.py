@@ -73,20 +73,33 @@ class Shell:
             self.open(folder)
 
     def new_project(self, parent: QWidget) -> None:
-        def start(examples: bool) -> None:
-            self.tasks.start(self.create(parent, examples=examples))
+        def start(examples: bool, ci: bool = False) -> None:
+            self.tasks.start(self.create(parent, examples=examples, ci=ci))
 
         rows = [
             Row("From the examples", "they run without a key", "sitemap", "pink", partial(start, True)),
             Row("Empty", "", "folder-outline", choose=partial(start, False)),
+            Row(
+                "From the examples, with a CI file",
+                "for GitHub Actions",
+                "sitemap",
+                "pink",
+                partial(start, True, True),
+            ),
+            Row(
+                "Empty, with a CI file",
+                "for GitHub Actions",
+                "folder-outline",
+                choose=partial(start, False, True),
+            ),
         ]
         Picker(parent, "New project", rows)
 
-    async def create(self, parent: QWidget, *, examples: bool) -> None:
+    async def create(self, parent: QWidget, *, examples: bool, ci: bool = False) -> None:
         if folder := await dialogs.choose_path(
             parent, "Name the new project's folder", Path.cwd() / "my-agents", new=True
         ):
-            create_project(folder, examples=examples)
+            create_project(folder, examples=examples, ci=ci)
             window = self.open(folder)
             if not examples:
                 window.files.new_workflow()

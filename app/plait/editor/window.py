@@ -35,6 +35,7 @@ from plait.editor.state.preferences import preferences
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.trust import Permission
 from plait.editor.state.workspace import Workspace
+from plait.editor.testing.tab import Tests
 from plait.editor.timeline.pane import Timeline
 from plait.editor.topbar import TopBar
 from plait_engine.errors import Diagnostic, Invalid, PlaitError
@@ -102,6 +103,7 @@ class Window(QWidget):
         self.timeline.span_picked.connect(self.inspector.show_last_run)
         self.timeline.problem_picked.connect(self._go_to)
         self.timeline.resume_wanted.connect(self.commands["Resume"].trigger)
+        self.timeline.test_wanted.connect(self.commands["Save the run as a test"].trigger)
         self.inspector.offer(self.commands)
         self.inspector.deck.wanted.connect(lambda: self._open_pane(self.inspector))
         self.workspace.current_changed.emit()
@@ -137,6 +139,14 @@ class Window(QWidget):
         return Cost(self.workspace)
 
     @cached_property
+    def tests(self) -> Tests:
+        tests = Tests(self.workspace)
+        tests.tab_wanted.connect(self.show_tab)
+        tests.place_wanted.connect(self._go_to)
+        tests.span_picked.connect(lambda: self.inspector.show_last_run())
+        return tests
+
+    @cached_property
     def chat(self) -> "Later[Chat]":
         def make() -> "Chat":
             from plait.editor.chat.pane import Chat
@@ -157,7 +167,7 @@ class Window(QWidget):
     @cached_property
     def tabs(self) -> dict[str, QWidget]:
         """The bottom tabs that other panes bring."""
-        return {"Runs": self.runs, "Chat": self.chat, "Cost": self.cost}
+        return {"Runs": self.runs, "Chat": self.chat, "Tests": self.tests, "Cost": self.cost}
 
     def _splitter(self, name: str, way: Qt.Orientation, *panes: QWidget) -> QSplitter:
         made = QSplitter(way, handleWidth=1)

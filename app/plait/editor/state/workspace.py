@@ -23,6 +23,7 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.snapshot import Snapshot
 from plait.editor.state.storage import Draft, Storage, abandoned_drafts
 from plait.folders import SETTINGS_FILE, name_in, workflow_files
+from plait.testing.places import is_tests_file
 from plait_engine.document.files import read_text
 from plait_engine.errors import Invalid, PlaitError
 from plait_engine.trace import Trace
@@ -33,6 +34,12 @@ from plait_resources.tools.entries import ToolInfo
 _SETTLE_MILLISECONDS = 250
 _POLL_SECONDS = 0.7
 _RELAYED = ("graph_changed", "selection_changed", "problems_changed", "run_changed")
+
+
+def _check_cases(root: Path, text: str, name: str) -> Checked:
+    from plait.testing.cases import problems_in
+
+    return Checked(root, problems=problems_in(text, name))
 
 
 class Workspace(QObject):
@@ -186,6 +193,8 @@ class Workspace(QObject):
 
     def _checker(self, sheet: Sheet) -> Callable[[], Checked]:
         """A check of the files as the editor has them, which may run on any thread."""
+        if is_tests_file(Path(sheet.name)):
+            return partial(_check_cases, self.root, sheet.text, sheet.name)
         texts = {other.name: other.text for other in self.sheets if not other.read_only}
         source = sheet.plan.document if sheet.is_workflow and not sheet.broken else sheet.name
 

@@ -19,7 +19,7 @@ from plait.editor.timeline.tab import TimelineTab
 from plait_engine.journal import RunSummary
 from plait_engine.values import excerpt
 
-TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Cost", "Changes")
+TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Tests", "Cost", "Changes")
 _RESUMING = {"failed": "Retry what failed", "cancelled": "Resume", "interrupted": "Resume"}
 
 
@@ -37,6 +37,7 @@ class Timeline(QFrame):
     span_picked = Signal()
     problem_picked = Signal(object)
     resume_wanted = Signal()
+    test_wanted = Signal()
 
     def __init__(self, workspace: Workspace, others: Mapping[str, QWidget]) -> None:
         super().__init__()
@@ -56,8 +57,12 @@ class Timeline(QFrame):
             self.pages.addWidget(own[name] if name in own else others[name])
         self.summary = label("", "muted")
         self.resume = button("Resume", self.resume_wanted.emit, "link")
+        self.keep = button("Save as a test", self.test_wanted.emit, "link")
         self.resume.hide()
-        strip = framed(row(self.tabs, "stretch", self.summary, self.resume, margins=(6, 0, 14, 0)), "strip")
+        self.keep.hide()
+        strip = framed(
+            row(self.tabs, "stretch", self.summary, self.resume, self.keep, margins=(6, 0, 14, 0)), "strip"
+        )
         self.setLayout(column(strip, self.pages, gap=0))
         self._rerun, self._recheck = Paced(self, self._follow_run), Paced(self, self._follow_problems, 100)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
@@ -86,7 +91,9 @@ class Timeline(QFrame):
         self.summary.setText(_summary(view))
         restyle(self.summary, "tone", "bad" if trace and trace.status == "failed" else "muted")
         self.resume.setText(_RESUMING.get(trace.status if trace else "", ""))
-        self.resume.setVisible(bool(self.resume.text()) and not (view.live or view.exported))
+        is_own = not (view.live or view.exported)
+        self.resume.setVisible(is_own and bool(self.resume.text()))
+        self.keep.setVisible(is_own and bool(trace and trace.status in ("succeeded", "failed", "waiting")))
         if view.is_moving:
             self._rerun.request()
 
