@@ -9,6 +9,7 @@ import typer
 
 from plait.cli.output import AsJson, Folder, RunId, note
 from plait.cli.running import Decider, Number, _carry
+from plait.cli.worker import TemporalAddress
 from plait_engine.values import Json, as_text, from_json
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def answer(
     by: Decider = None,
     number: Number = None,
     folder: Folder = Path(),
+    temporal: TemporalAddress = None,
     as_json: AsJson = False,
 ) -> int:
     """Answer a question, and carry the run on. To decline it, use `reject`."""
@@ -46,7 +48,7 @@ def answer(
         schema = pending.start.data if pending and pending.start.kind == "question" else {}
         return project.decide(run_id, path, "answer", data=read_answer(value, schema), by=by, number=number)
 
-    return _carry(folder, begin, as_json)
+    return _carry(folder, begin, temporal, as_json, reads=run_id)
 
 
 def ask_question(

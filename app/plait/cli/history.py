@@ -1,6 +1,6 @@
-"""Commands that read the journal and change nothing."""
+"""Commands that show runs and change none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plait.cli.output import AsJson, Folder, note, print_json, say
+from plait.cli.worker import TemporalAddress, open_project
 from plait_engine.errors import Invalid
 from plait_engine.values import excerpt
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from datetime import date
 
     from plait.history import History
+    from plait.temporal import TemporalProject
     from plait_engine.journal import RunSummary
     from plait_engine.trace import Span, Trace
 
@@ -44,6 +46,18 @@ def history_of(folder: Path) -> "History":
     return History(folder)
 
 
+def _fetch(
+    folder: Path, temporal: str | None, work: "Callable[[TemporalProject], Awaitable[object]]"
+) -> None:
+    import asyncio
+
+    async def fetch() -> None:
+        async with open_project(folder, temporal) as project:
+            await work(project)
+
+    asyncio.run(fetch())
+
+
 def days_of(
     since: datetime | None, until: datetime | None, days: int | None
 ) -> "tuple[date | None, date | None]":
@@ -59,6 +73,8 @@ def run_lines(runs: "list[RunSummary]") -> Iterator[str]:
 
     for run in runs:
         parts = [run.workflow, *wording.spending(run.usage, run.scripted)]
+        if run.temporal:
+            parts.append("on Temporal")
         if run.source:
             parts.append(f"re-run of {run.source}")
         if run.subject:
@@ -80,16 +96,22 @@ def runs(
         int | None, typer.Option("--limit", "-n", min=1, help="Only the newest so many.")
     ] = None,
     folder: Folder = Path(),
+    temporal: TemporalAddress = None,
     as_json: AsJson = False,
 ) -> int:
     """List or search the project's runs, newest first."""
     history, (first, last) = history_of(folder), days_of(since, until, days)
+    if temporal is not None:
+        _fetch(folder, temporal, lambda project: project.fetch_all(recent=limit))
     search = " ".join(words or ())
     found = history.runs(search, status=status, workflow=workflow, rating=rating, since=first, until=last)
     if as_json:
         print_json(found[:limit])
     elif found:
         say("\n".join(run_lines(found[:limit])))
+        unfinished = (run for run in found[:limit] if run.status in ("running", "waiting"))
+        if temporal is None and (address := next((run.temporal for run in unfinished if run.temporal), "")):
+            note(f"Temporal's runs are as they were last fetched. For news, add --temporal {address}")
     elif any((search, status, workflow, rating, first, last)):
         note("No run matches.")
     else:
@@ -97,16 +119,34 @@ def runs(
     return 0
 
 
-def trace(run_id: RunOrFile, folder: Folder = Path(), as_json: AsJson = False) -> int:
+def trace(
+    run_id: RunOrFile, folder: Folder = Path(), temporal: TemporalAddress = None, as_json: AsJson = False
+) -> int:
     """Show one run's spans."""
     from plait import wording
     from plait.results import trace_document
 
-    run, rating, remark = history_of(folder).open(run_id)
+    history = history_of(folder)
+    try:
+        run, rating, remark = history.open(run_id)
+    except Invalid:
+        if temporal is None or not run_id.isalnum():
+            raise
+        _fetch(folder, temporal, lambda project: project.fetch(run_id))
+        run, rating, remark = history.open(run_id)
+    else:
+        # An exported run is shown as it is.
+        if run.temporal and run.status != "succeeded" and run.run_id.startswith(run_id):
+            try:
+                _fetch(folder, temporal, lambda project: project.fetch(run_id))
+            except Invalid as refusal:
+                note(f"{refusal.diagnostics[0].message}\nThis is the run as it was last fetched.")
+            run, rating, remark = history.open(run_id)
     if as_json:
         print_json(trace_document(run) | {"rating": rating, "note": remark})
         return 0
     lines = [f"Run {run.run_id} of {run.file}: {run.status} · {wording.figures(run, run.root)}"]
+    lines += [f"On Temporal at {run.temporal}"] if run.temporal else []
     lines += [f"A re-run of {run.origin.source}"] if run.origin and run.origin.source else []
     lines += [wording.opinion(rating, remark)] if rating or remark else []
     lines += (line for span in run.root.walk() for line in _span_lines(run, span))

@@ -8,6 +8,7 @@ import typer
 from msgspec import UNSET
 
 from plait.cli.output import AsJson, Folder, RunId, from_here
+from plait.cli.worker import TemporalAddress, open_project
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.values import Json, from_json
 
@@ -31,15 +32,23 @@ Decider = Annotated[
 ]
 
 
-def _carry(place: Path, begin: "Callable[[Project], Run]", as_json: bool) -> int:
+def _carry(
+    place: Path,
+    begin: "Callable[[Project], Run]",
+    temporal: str | None,
+    as_json: bool,
+    *,
+    reads: str = "",
+    detach: bool = False,
+) -> int:
+    """`reads` names a run that `begin` looks up in the journal."""
     import asyncio
 
     from plait.cli.session import carry
-    from plait.project import Project
 
-    project = Project(place)
+    project = open_project(place, temporal)
     try:
-        return asyncio.run(carry(project, begin, as_json))
+        return asyncio.run(carry(project, begin, as_json, reads, detach))
     except Invalid as refusal:
         raise Invalid(from_here(project.root, refusal.diagnostics)) from None
 
@@ -86,17 +95,29 @@ def run(
     file: Annotated[Path, typer.Argument(help="The workflow file, or its folder.")],
     given: Inputs = None,
     inputs_file: Annotated[Path | None, typer.Option("--inputs", help="A JSON file of inputs.")] = None,
+    session: Annotated[
+        str | None, typer.Option(metavar="ID", help="Run as the next turn of this conversation.")
+    ] = None,
+    temporal: TemporalAddress = None,
+    detach: Annotated[bool, typer.Option("--detach", help="Exit once Temporal has the run.")] = False,
     as_json: AsJson = False,
 ) -> int:
     """Run a workflow."""
+    if detach and temporal is None:
+        raise Invalid.because("usage", "--detach needs --temporal: here, a run ends with its process.")
     file = file / "workflow.yaml" if file.is_dir() else file
     inputs = _read_inputs(inputs_file) if inputs_file else {}
 
     def begin(project: "Project") -> "Run":
         workflow = project.load(file.resolve())
-        return project.run(workflow, inputs | _typed_inputs(workflow, given))
+        every = inputs | _typed_inputs(workflow, given)
+        if session is None:
+            return project.run(workflow, every)
+        from plait.conversations import Conversation
 
-    return _carry(file, begin, as_json)
+        return Conversation(project, workflow, session).say(inputs=every)
+
+    return _carry(file, begin, temporal, as_json, detach=detach)
 
 
 def rerun(
@@ -109,6 +130,7 @@ def rerun(
     ] = None,
     given: Inputs = None,
     folder: Folder = Path(),
+    temporal: TemporalAddress = None,
     as_json: AsJson = False,
 ) -> int:
     """Run again on the file as it now is. Unchanged steps come from the record."""
@@ -118,7 +140,7 @@ def rerun(
         inputs = _typed_inputs(workflow, given)
         return project.rerun(run_id, start=start, workflow=workflow, model=model, inputs=inputs)
 
-    return _carry(folder, begin, as_json)
+    return _carry(folder, begin, temporal, as_json, reads=run_id)
 
 
 def approve(
@@ -131,6 +153,7 @@ def approve(
     by: Decider = None,
     number: Number = None,
     folder: Folder = Path(),
+    temporal: TemporalAddress = None,
     as_json: AsJson = False,
 ) -> int:
     """Approve, and carry the run on."""
@@ -145,6 +168,7 @@ def approve(
         lambda project: project.decide(
             run_id, path, "approve", data=edited, comment=comment, by=by, number=number
         ),
+        temporal,
         as_json,
     )
 
@@ -156,12 +180,14 @@ def reject(
     by: Decider = None,
     number: Number = None,
     folder: Folder = Path(),
+    temporal: TemporalAddress = None,
     as_json: AsJson = False,
 ) -> int:
     """Reject, and carry the run on."""
     return _carry(
         folder,
         lambda project: project.decide(run_id, path, "reject", comment=comment, by=by, number=number),
+        temporal,
         as_json,
     )
 
@@ -178,6 +204,7 @@ def resume(
     ] = False,
     by: Decider = None,
     folder: Folder = Path(),
+    temporal: TemporalAddress = None,
     as_json: AsJson = False,
 ) -> int:
     """Carry on after a crash or a stop, or settle a write in doubt."""
@@ -191,12 +218,14 @@ def resume(
                 return project.decide(run_id, path, choice, by=by)
         return project.resume(run_id, retry_failed=retry_failed)
 
-    return _carry(folder, begin, as_json)
+    return _carry(folder, begin, temporal, as_json)
 
 
-def stop(run_id: RunId, folder: Folder = Path(), as_json: AsJson = False) -> int:
-    """Stop a waiting run and withdraw its approvals. It can be resumed."""
-    return _carry(folder, lambda project: project.stop(run_id), as_json)
+def stop(
+    run_id: RunId, folder: Folder = Path(), temporal: TemporalAddress = None, as_json: AsJson = False
+) -> int:
+    """Stop a waiting run, or any run on Temporal, and withdraw its approvals. It can be resumed."""
+    return _carry(folder, lambda project: project.stop(run_id), temporal, as_json)
 
 
 COMMANDS: dict[str, Callable[..., int]] = {

@@ -14,24 +14,32 @@ from plait.folders import find_root
 from plait.project import Project
 from plait.results import Pending, Result
 from plait.runs import Run
+from plait.temporal import TemporalProject
 from plait_engine.errors import Invalid, listed
 from plait_engine.values import as_text, to_json
 
-_EXIT = {"succeeded": 0, "waiting": 3}
+_EXIT = {"succeeded": 0, "waiting": 3, "running": 3}
 _MOST_LISTED = 20
 
 
-async def carry(project: Project, begin: Callable[[Project], Run], as_json: bool) -> int:
+async def carry(
+    project: TemporalProject, begin: Callable[[Project], Run], as_json: bool, reads: str, detach: bool
+) -> int:
     watched = not as_json and sys.stderr.isatty()
     async with project:
-        result = await _attend(begin(project), watched)
+        if reads:
+            await project.fetch(reads)
+        first = begin(project)
+        if detach:
+            first.abandon()
+        result = await _attend(project, first, watched and not detach)
         while watched and sys.stdin.isatty() and result.status == "waiting" and result.pending:
             from plait.cli.asking import ask
 
             if (run := ask(project, result)) is None:
                 break
             try:
-                result = await _attend(run, watched)
+                result = await _attend(project, run, watched)
             except Invalid as refusal:
                 # Someone else decided while the question was on the screen.
                 note(str(refusal))
@@ -43,8 +51,8 @@ async def carry(project: Project, begin: Callable[[Project], Run], as_json: bool
     return _EXIT.get(result.status, 1)
 
 
-async def _attend(run: Run, watched: bool) -> Result:
-    with _stop_on_signals(run):
+async def _attend(project: TemporalProject, run: Run, watched: bool) -> Result:
+    with _stop_on_signals(project, run):
         if watched:
             from plait.cli.progress import show_progress
 
@@ -53,20 +61,26 @@ async def _attend(run: Run, watched: bool) -> Result:
 
 
 @contextmanager
-def _stop_on_signals(run: Run) -> Iterator[None]:
+def _stop_on_signals(project: TemporalProject, run: Run) -> Iterator[None]:
     loop, stopping = asyncio.get_running_loop(), False
 
-    def stop() -> None:
+    def stop(number: int) -> None:
         nonlocal stopping
-        if stopping:
+        carried = [carrier.host.trace.temporal for carrier in project.carriers.values()]
+        is_on_temporal = any(carried) if carried else project.address is not None
+        # The end of this process, or of its machine, is no reason for a run on Temporal to end.
+        if stopping or (is_on_temporal and number == signal.SIGTERM):
             run.abandon()
         else:
-            note("Stopping once the writes in flight have answered. Ctrl-C again leaves them in doubt.")
+            leaves = "the rest to Temporal" if is_on_temporal else "them in doubt"
+            note(f"Stopping once the writes in flight have answered. Ctrl-C again leaves {leaves}.")
             run.stop()
         stopping = True
 
     signals = (signal.SIGINT, signal.SIGTERM)
-    before = [signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop)) for number in signals]
+    before = [
+        signal.signal(number, lambda got, _: loop.call_soon_threadsafe(stop, got)) for number in signals
+    ]
     try:
         yield
     finally:
@@ -120,7 +134,9 @@ def _report(project: Project, result: Result) -> None:
             )
     if len(result.pending) > _MOST_LISTED:
         note(f"{len(result.pending) - _MOST_LISTED:,} more wait. To see them:\n{command('trace')}")
-    if result.status in ("cancelled", "interrupted"):
+    if result.status == "running":
+        note(f"It goes on in Temporal. To follow it:\n{command('resume')}")
+    elif result.status in ("cancelled", "interrupted"):
         note(f"To carry on:\n{command('resume')}")
     elif result.status == "failed":
         note("To try what failed again, with today's plait.yaml and keys:")

@@ -19,6 +19,9 @@ def source_trace(journal: Journal, run_id: str) -> Trace:
     trace = journal.trace(run_id)
     if trace.status == "running":
         raise Invalid.because("busy", f"Run {trace.run_id} is still going on. Stop it, or let it end.")
+    if trace.temporal and trace.status == "waiting":
+        # Someone on another machine could decide it, and neither run would know of the other's writes.
+        raise Invalid.because("busy", f"Run {trace.run_id} is open on Temporal. Stop it, or let it end.")
     return trace
 
 

@@ -110,7 +110,7 @@ def _entry(trace: Trace, name: str, step: Step, *, write: bool) -> Recorded:
         name,
         old.run if old else trace.run_id,
         start.path,
-        step_key(start.kind, start.answerer, start.request),
+        step_key(start.kind, start.answerer or (end.answerer if end else ""), start.request),
         end.state if end else "lost",
         end and end.value,
         end.error if end else "Plait was stopped while it waited.",

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 
 from plait_engine.debugging.debugger import Debugger
 from plait_engine.errors import Invalid, JournalError
-from plait_engine.events import Attempted, Event, StepEnded, Streamed
+from plait_engine.events import Attempted, Event, Recorded, StepEnded, Streamed
 from plait_engine.hosts.common import RunHost
 from plait_engine.hosts.sending import send_read, send_write
 from plait_engine.hosts.steps import Answerer, Preparer
@@ -83,6 +83,15 @@ class EmbeddedHost(RunHost):
         self._debugger = debugger
         if at_once:
             self._debug()
+
+    def take_over(self, news: list[Recorded], *, retry_failed: bool = False) -> None:
+        if address := self.trace.temporal:
+            message = (
+                f"Run {self.trace.run_id} belongs to Temporal at {address}, and carrying it on here could "
+                "repeat its writes. Use the command line, the editor or plait.temporal.TemporalProject."
+            )
+            raise Invalid.because("on-temporal", message)
+        super().take_over(news, retry_failed=retry_failed)
 
     def release(self) -> None:
         if self._debugger:

@@ -1,0 +1,80 @@
+"""Gets a person's command to a run on Temporal, whether its workflow is open or has closed."""
+
+from collections.abc import Callable
+
+from msgspec import structs
+
+from plait.temporal.copies import Copy
+from plait_engine.events import Answer, Recorded
+from plait_engine.hosts.held import Steerable
+from plait_engine.hosts.temporal.log import Log
+from plait_engine.hosts.temporal.messages import Command
+from plait_engine.questions import check_answer
+from plait_engine.trace import Question, RunStatus, Trace, writes_in_doubt
+
+
+class _Wish:
+    """Stands in for a host, and notes what is asked of it."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.command = Command("resume")
+
+    def answer(self, path: str, answer: Answer, number: int | None = None) -> None:
+        if number is None and path in self.trace.pending:
+            # The run may ask something else by the time that this arrives.
+            number = self.trace.pending[path].start.number
+        self.command = Command("answer", path, answer, number)
+
+    def stop(self) -> None:
+        self.command = Command("stop")
+
+
+async def deliver(
+    copy: Copy,
+    act: Callable[[Steerable], None] | None,
+    ended: tuple[RunStatus, ...],
+    news: Callable[[Trace], list[Recorded]],
+) -> int:
+    """Gives the number of events that the run has once the command is on record. Raises `Invalid`."""
+    trace = copy.trace
+    was_waiting = set(trace.pending)
+    await copy.catch_up()
+    wish = _Wish(trace)
+    if act:
+        act(wish)
+    command = structs.replace(wish.command, news=tuple(news(trace)))
+    if command.path in was_waiting and _timed_out(trace, command.path):
+        # As on one machine, a decision that comes too late is no error, and changes nothing.
+        return 0
+    while True:
+        if copy.place.is_open:
+            if command.kind == "resume" and trace.status == "running":
+                return 0
+            if (events := await copy.service.send(copy.place, command)) is not None:
+                return events
+        else:
+            in_doubt = any(step.start.path == command.path for step in writes_in_doubt(trace))
+            if command.answer and not in_doubt:
+                check_answer(trace, command.path, command.answer, command.number)
+            if command.kind == "stop" or trace.status in ended:
+                return 0
+            events = await _reopen(copy, command.news)
+            if not command.answer:
+                return events
+        await copy.catch_up()
+
+
+async def _reopen(copy: Copy, news: tuple[Recorded, ...]) -> int:
+    """Starts the next workflow from Temporal's own journal of the last, and never from the copy."""
+    place, lines = await copy.service.read(copy.place, 0)
+    if place != copy.place:  # Someone else has resumed it.
+        return len(lines)
+    copy.place = place._replace(generation=place.generation + 1, is_open=True)
+    await copy.service.start(copy.place, Command("resume", news=news), Log(lines), copy.trace)
+    return len(lines) + 1
+
+
+def _timed_out(trace: Trace, path: str) -> bool:
+    last = trace.spans[path].activity[-1]
+    return isinstance(last, Question) and last.answer is not None and last.answer.by is None

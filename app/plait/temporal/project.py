@@ -1,0 +1,252 @@
+"""A `Project` that starts its runs on Temporal, and sends commands to the runs that Temporal carries."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from msgspec import structs
+
+from plait.checking import Checked
+from plait.debugging.reruns import writes_beside
+from plait.project import Project
+from plait.runs import Carrier
+from plait.temporal.address import Address, read_address
+from plait_engine.debugging.debugger import Debugger
+from plait_engine.errors import Invalid, JournalError
+from plait_engine.events import Event, RunStarted, Served
+from plait_engine.hosts.held import Steerable
+from plait_engine.journal import Journal, RunSummary
+from plait_engine.trace import RunStatus, Trace
+
+if TYPE_CHECKING:
+    from temporalio.worker import Worker
+
+    from plait.temporal.copies import Copy
+    from plait.temporal.service import Service
+
+# How many of the runs that have ended are fetched, unless more are asked for.
+RECENT = 100
+CONCURRENCY = 200
+GRACE_SECONDS = 600
+_FETCH_SECONDS = 5
+
+
+class TemporalProject(Project):
+    """Without an `address`, it starts its runs in this process, as a `Project` does.
+
+    `tell` hears what holds a run up, such as that no worker answers.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = ".",
+        address: str | None = None,
+        *,
+        journal: Journal | None = None,
+    ) -> None:
+        super().__init__(path, journal=journal)
+        self.address = None if address is None else read_address(address, self.root)
+        self.tell: Callable[[str], object] = logging.getLogger("plait").warning
+        self._services: dict[Address, Service] = {}
+        self._connecting = asyncio.Lock()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def connect(self) -> None:
+        """Raises `Invalid` now, and not at the first run, if Temporal cannot be reached."""
+        if self.address:
+            await self._service(self.address)
+
+    async def aclose(self) -> None:
+        """Temporal's runs go on."""
+        if self._services or self.address:
+            await asyncio.gather(*self._opening, return_exceptions=True)
+            for carrier in self.carriers.values():
+                if carrier.host.trace.temporal:
+                    carrier.host.abandon()
+        await super().aclose()
+
+    @asynccontextmanager
+    async def worker(
+        self, *, concurrency: int = CONCURRENCY, grace: float = GRACE_SECONDS
+    ) -> "AsyncIterator[Worker]":
+        """Takes the queue's work meanwhile. On leaving, the steps in hand have `grace` seconds to end."""
+        address = self._own_address()
+        client = (await self._service(address)).client
+        from plait.temporal.worker import make_worker
+
+        async with make_worker(client, address.queue, self, concurrency, grace) as worker:
+            yield worker
+
+    async def fetch(self, run_id: str) -> str:
+        """Brings the journal's copy of a run up to date, if Temporal carries it. Gives its whole id."""
+        known = self._known(run_id)
+        if known and (_is_here(known) or known.run_id in self.carriers):
+            return known.run_id
+        copy = await self._copy(run_id, known)
+        await copy.catch_up()
+        await copy.put_away()
+        return copy.run_id
+
+    async def fetch_all(self, address: str | None = None, *, recent: int | None = None) -> None:
+        """Copies a queue's open runs into the journal, and the latest of those that have ended."""
+        service = await self._service(read_address(address, self.root) if address else self._own_address())
+        from plait.temporal.copies import copy_queue
+
+        await copy_queue(self.journal, service, recent or RECENT, self.carriers)
+
+    async def keep_fetching(self) -> None:
+        """Until it is cancelled."""
+        told = ""
+        while True:
+            try:
+                await self.fetch_all()
+                told = ""
+            except (Invalid, JournalError) as problem:
+                if str(problem) != told:
+                    self.tell(told := str(problem))
+            await asyncio.sleep(_FETCH_SECONDS)
+
+    async def _begin(self, checked: Checked, started: RunStarted, debugger: Debugger | None) -> Carrier:
+        if self.address is None:
+            return await super()._begin(checked, started, debugger)
+        while (carrier := await self._launch(os.urandom(6).hex(), checked, started, debugger)) is None:
+            pass
+        return carrier
+
+    async def _begin_once(
+        self, run_id: str, checked: Checked, started: RunStarted, debugger: Debugger | None
+    ) -> Carrier:
+        if self.address is None:
+            return await super()._begin_once(run_id, checked, started, debugger)
+        async with self._turn(run_id):
+            if self._known(run_id) is None:
+                # The first workflow of a run that was resumed may be gone, and its id free again.
+                is_new = await (await self._service(self.address)).locate(run_id) is None
+                if is_new and (carrier := await self._launch(run_id, checked, started, debugger)):
+                    return carrier
+                await self.fetch(run_id)
+        return await self._begin_again(self.trace(run_id), started, debugger)
+
+    async def _launch(
+        self, run_id: str, checked: Checked, started: RunStarted, debugger: Debugger | None
+    ) -> Carrier | None:
+        """None if Temporal has a run with this id."""
+        if debugger:
+            raise Invalid.because("usage", "A debugger cannot hold a run on Temporal. Run it here instead.")
+        address = self._own_address()
+        service = await self._service(address)
+        from plait.temporal.copies import Copy
+        from plait.temporal.service import Place
+        from plait_engine.hosts.temporal.log import Log
+        from plait_engine.hosts.temporal.messages import Command
+
+        first: list[Event] = [
+            structs.replace(started, run_id=run_id, functions=tuple(sorted(self._functions)))
+        ]
+        first += [Served("", started.at, self.via)] if self.via else []
+        log, place = Log(), Place(run_id, 1, address.queue)
+        for event in first:
+            log.append(event)
+        # Before anything runs, so that a journal that cannot be written refuses the run.
+        if writer := self.journal.claim(run_id):
+            writer.close()
+        if not await service.start(place, Command("start"), log, Trace(first)):
+            return None
+        copy = Copy(self.journal, service, place)
+        if not copy.events:
+            copy.add(log.lines)
+        return await self._follow(copy, checked, 0)
+
+    async def _take_up(
+        self,
+        run_id: str,
+        act: Callable[[Steerable], None] | None,
+        debugger: Debugger | None = None,
+        ended: tuple[RunStatus, ...] = ("succeeded", "failed"),
+    ) -> Carrier:
+        known = self._known(run_id)
+        if known and _is_here(known):
+            return await super()._take_up(run_id, act, debugger, ended)
+        async with self._turn(known.run_id if known else run_id):
+            copy = await self._copy(run_id, known)
+            from plait.temporal.commands import deliver
+
+            try:
+                awaited = await deliver(copy, act, ended, partial(writes_beside, self.journal))
+            except Invalid:
+                await copy.put_away()
+                raise
+            if awaited:
+                with suppress(Invalid):  # It is on record, and following it will say what is wrong.
+                    await copy.catch_up()
+            return await self._follow(copy, self.as_it_ran(copy.trace), awaited)
+
+    async def _follow(self, copy: "Copy", checked: Checked, awaited: int) -> Carrier:
+        from plait.temporal.follower import Follower, Following
+
+        awaited = max(awaited, len(copy.events))
+        while carrier := self.carriers.get(copy.run_id):
+            if isinstance(carrier, Following) and carrier.host.carrying:
+                carrier.follower.expect(awaited)
+                return carrier
+            await asyncio.wait([carrier.task])
+        # The workers' plait.yaml counts, so an error in this one is no reason to refuse.
+        assert checked.plan is not None
+        follower = Follower(copy, checked.plan, self.tell)
+        follower.expect(awaited)
+        with suppress(JournalError):  # The run is under way, and the follower reports this.
+            copy.save()
+        return self._hold(Following(self.journal, follower), checked)
+
+    def _known(self, run_id: str) -> RunSummary | None:
+        """None for a run that only Temporal may know."""
+        try:
+            return self.journal.find(run_id)
+        except Invalid:
+            if self.address is None:
+                raise
+            return None
+
+    async def _copy(self, run_id: str, known: RunSummary | None) -> "Copy":
+        address = self.address or read_address(known.temporal if known else "", self.root)
+        service = await self._service(address)
+        from plait.temporal.copies import Copy
+
+        if (place := await service.locate(known.run_id if known else run_id)) is None:
+            mend = (
+                f"It was last seen at {known.temporal}, and may be older than that namespace keeps them."
+                if known
+                else f"`plait runs --temporal {address}` lists its runs."
+            )
+            raise Invalid.because("unknown-run", f"Temporal at {address} has no run '{run_id}'. {mend}")
+        return Copy(self.journal, service, place)
+
+    def _turn(self, run_id: str) -> asyncio.Lock:
+        """Commands to a run go in order, and within Temporal's limit of ten updates in flight."""
+        return self._turns.setdefault(run_id, asyncio.Lock())
+
+    def _own_address(self) -> Address:
+        if self.address is None:
+            raise Invalid.because("usage", "Give Temporal's address, such as localhost:7233.")
+        return self.address
+
+    async def _service(self, address: Address) -> "Service":
+        async with self._connecting:
+            if address not in self._services:
+                from plait_resources.loading import preload
+
+                await preload("plait.temporal.service")
+                from plait.temporal.service import Service
+
+                self._services[address] = await Service.connect(address, self.root)
+        return self._services[address]
+
+
+def _is_here(run: RunSummary) -> bool:
+    """A run that has succeeded can never change, so its copy is all that there is to know."""
+    return not run.temporal or run.status == "succeeded"
