@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from plait.conversations import Turn as Turn
     from plait.debugging import Debugger as Debugger
     from plait.debugging import Pins as Pins
+    from plait.evaluation.concluding import set_baseline as set_baseline
+    from plait.evaluation.results import EvalResult as EvalResult
+    from plait.evaluation.running import Evaluation as Evaluation
+    from plait.evaluation.running import evaluate as evaluate
     from plait.history import History as History
     from plait.project import Project as Project
     from plait.results import Pending as Pending
@@ -37,6 +41,9 @@ _HOMES = {
     "Run": "plait.runs",
     **dict.fromkeys(("chat", "Chat", "Piece", "Reply"), "plait.chatting"),
     **dict.fromkeys(("Conversation", "Turn"), "plait.conversations"),
+    **dict.fromkeys(("evaluate", "Evaluation"), "plait.evaluation.running"),
+    "EvalResult": "plait.evaluation.results",
+    "set_baseline": "plait.evaluation.concluding",
     **dict.fromkeys(("Debugger", "Pins"), "plait.debugging"),
     **dict.fromkeys(_ERRORS, "plait_engine.errors"),
 }

@@ -158,7 +158,9 @@ class Desk(QWidget):
             words = "This is the run of a test, on its scripted answers. It is not kept under Runs."
             self.notice.addWidget(label(words, wrap=True), 1)
         elif sheet and sheet.run.exported:
-            words = "This run came from a file, with the workflow as it ran. It can only be looked at."
+            words = (
+                "This run is not in the project's history. It shows the workflow as it ran, and is read-only."
+            )
             self.notice.addWidget(label(words, wrap=True), 1)
         elif sheet and sheet.read_only:
             self.notice.addWidget(label("This is the workflow as it ran. It is read-only.", wrap=True), 1)

@@ -14,6 +14,7 @@ from plait.editor.actions import CANVAS_MENU, MENUS, Entry
 from plait.editor.canvas.commands import Commands
 from plait.editor.canvas.pane import Canvas
 from plait.editor.desk import Desk
+from plait.editor.evals.tab import Evals
 from plait.editor.files import Files
 from plait.editor.history.tabs import Cost, Runs
 from plait.editor.inspector.pane import Inspector
@@ -147,6 +148,12 @@ class Window(QWidget):
         return tests
 
     @cached_property
+    def evals(self) -> Evals:
+        evals = Evals(self.workspace)
+        evals.tab_wanted.connect(self.show_tab)
+        return evals
+
+    @cached_property
     def chat(self) -> "Later[Chat]":
         def make() -> "Chat":
             from plait.editor.chat.pane import Chat
@@ -167,7 +174,13 @@ class Window(QWidget):
     @cached_property
     def tabs(self) -> dict[str, QWidget]:
         """The bottom tabs that other panes bring."""
-        return {"Runs": self.runs, "Chat": self.chat, "Tests": self.tests, "Cost": self.cost}
+        return {
+            "Runs": self.runs,
+            "Chat": self.chat,
+            "Tests": self.tests,
+            "Evals": self.evals,
+            "Cost": self.cost,
+        }
 
     def _splitter(self, name: str, way: Qt.Orientation, *panes: QWidget) -> QSplitter:
         made = QSplitter(way, handleWidth=1)

@@ -68,7 +68,9 @@ class RunView(QObject):
 
     def require_own(self) -> None:
         if self.exported:
-            raise Invalid.because("exported", "This run came from a file, so it can only be looked at.")
+            raise Invalid.because(
+                "exported", "This run is not in the project's history, so it can only be looked at."
+            )
 
     def show(self, trace: Trace | None, plan: Plan | None, *, live: bool = False) -> None:
         if trace is None or trace.run_id != self.run_id:

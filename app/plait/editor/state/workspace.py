@@ -9,10 +9,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from plait.checking import Checked, check, project_settings
+from plait.checking import project_settings
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.tasks import Tasks, words_of
 from plait.editor.state import trust
+from plait.editor.state.checks import checker
 from plait.editor.state.debugging import Debugging
 from plait.editor.state.engine import EngineThread
 from plait.editor.state.heads import Heads
@@ -23,7 +24,6 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.snapshot import Snapshot
 from plait.editor.state.storage import Draft, Storage, abandoned_drafts
 from plait.folders import SETTINGS_FILE, name_in, workflow_files
-from plait.testing.places import is_tests_file
 from plait_engine.document.files import read_text
 from plait_engine.errors import Invalid, PlaitError
 from plait_engine.trace import Trace
@@ -34,12 +34,6 @@ from plait_resources.tools.entries import ToolInfo
 _SETTLE_MILLISECONDS = 250
 _POLL_SECONDS = 0.7
 _RELAYED = ("graph_changed", "selection_changed", "problems_changed", "run_changed")
-
-
-def _check_cases(root: Path, text: str, name: str) -> Checked:
-    from plait.testing.cases import problems_in
-
-    return Checked(root, problems=problems_in(text, name))
 
 
 class Workspace(QObject):
@@ -191,23 +185,11 @@ class Workspace(QObject):
         draft = Draft(sheet.name, sheet.version, sheet.saved) if sheet.unsaved else None
         await asyncio.wrap_future(self._drafting.submit(sheet.storage.keep_draft, draft))
 
-    def _checker(self, sheet: Sheet) -> Callable[[], Checked]:
-        """A check of the files as the editor has them, which may run on any thread."""
-        if is_tests_file(Path(sheet.name)):
-            return partial(_check_cases, self.root, sheet.text, sheet.name)
-        texts = {other.name: other.text for other in self.sheets if not other.read_only}
-        source = sheet.plan.document if sheet.is_workflow and not sheet.broken else sheet.name
-
-        def read(name: str) -> str:
-            return texts[name] if name in texts else read_text(self.root / name, name)
-
-        return partial(check, self.root, source, read=read, earlier=sheet.plan)
-
     async def _check(self, sheet: Sheet) -> None:
         if sheet.read_only:
             return
         text = sheet.text
-        checked = await asyncio.to_thread(self._checker(sheet))
+        checked = await asyncio.to_thread(checker(sheet, self.sheets))
         if sheet.text == text:
             earlier = sheet.settings
             sheet.take_check(checked)
@@ -289,7 +271,7 @@ class Workspace(QObject):
             raise Invalid.because("busy", "A run of this workflow is just starting.")
         starting = sheet.run.starting = object()
         try:
-            checked = await asyncio.to_thread(self._checker(sheet))
+            checked = await asyncio.to_thread(checker(sheet, self.sheets))
             await self.runner.start(sheet.run, trust.for_run(checked, model), partial(begin, checked), steer)
         finally:
             if sheet.run.starting is starting:

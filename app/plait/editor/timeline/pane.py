@@ -19,7 +19,7 @@ from plait.editor.timeline.tab import TimelineTab
 from plait_engine.journal import RunSummary
 from plait_engine.values import excerpt
 
-TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Tests", "Cost", "Changes")
+TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Tests", "Evals", "Cost", "Changes")
 _RESUMING = {"failed": "Retry what failed", "cancelled": "Resume", "interrupted": "Resume"}
 
 

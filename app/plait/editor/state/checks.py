@@ -1,0 +1,38 @@
+"""The full check of an open file, whatever its kind."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from plait.checking import Checked, check
+from plait.editor.state.sheet import Sheet
+from plait.evaluation.places import is_evals_file
+from plait.testing.places import is_tests_file
+from plait_engine.document.files import read_text
+
+
+def checker(sheet: Sheet, open_sheets: list[Sheet]) -> Callable[[], Checked]:
+    """It reads the files as the editor has them now, and may run on any thread."""
+    root, texts = sheet.root, {other.name: other.text for other in open_sheets if not other.read_only}
+
+    def read(name: str) -> str:
+        return texts[name] if name in texts else read_text(root / name, name)
+
+    if is_tests_file(Path(sheet.name)):
+        return partial(_check_cases, root, sheet.name, read)
+    if is_evals_file(Path(sheet.name)):
+        return partial(_check_evals, root, sheet.name, read)
+    source = sheet.plan.document if sheet.is_workflow and not sheet.broken else sheet.name
+    return partial(check, root, source, read=read, earlier=sheet.plan)
+
+
+def _check_cases(root: Path, name: str, read: Callable[[str], str]) -> Checked:
+    from plait.testing.cases import problems_in
+
+    return Checked(root, problems=problems_in(read(name), name))
+
+
+def _check_evals(root: Path, name: str, read: Callable[[str], str]) -> Checked:
+    from plait.evaluation.loading import problems_in
+
+    return Checked(root, problems=problems_in(root, name, read))
