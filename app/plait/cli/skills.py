@@ -1,3 +1,332 @@
-from collections.abc import Callable
+"""`plait skills`: lists, checks, runs, matches and installs skills."""
 
-COMMANDS: dict[str, Callable[..., int]] = {}
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plait.cli.output import AsJson, Folder, from_here, note, print_json, say
+from plait.cli.reporting import _table
+from plait.cli.running import Inputs, _carry, _read_inputs, _typed_inputs
+from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
+from plait.cli.skill_versions import library_at, percent
+from plait_engine import limits
+from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.skills import ACT, ASK
+from plait_engine.values import Json, excerpt, from_json
+
+if TYPE_CHECKING:
+    from plait.project import Project
+    from plait.runs import Run
+    from plait.skills.installing import Delivery
+    from plait.skills.library import Library
+    from plait.skills.trials import Trials
+
+commands = typer.Typer(
+    help="List, check, run, match and install the project's skills.", rich_markup_mode=None
+)
+
+Key = Annotated[str, typer.Argument(metavar="NAME[@VERSION]", help="A skill, or one version of it.")]
+Ref = Annotated[str | None, typer.Option(help="A git branch, tag or commit. Unless given, the latest.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and test it, and install nothing.")]
+
+
+@commands.command("list")
+def list_skills(
+    words: Annotated[list[str] | None, typer.Argument(help="Only skills that hold all of these.")] = None,
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """List the skills by domain, with their versions and health."""
+    with library_at(folder) as library:
+        entries, errors = library.entries(" ".join(words or ())), library.errors()
+    if as_json:
+        print_json(entries)
+    elif entries:
+        rows = [["domain", "name", "version", "runs as", "health", "description"]]
+        for one in entries:
+            versions = " ".join([one.version, *(f"{v}:{share:g}%" for v, share in one.shares.items())])
+            health = f"{percent(one.success)} of {one.calls}" if one.calls else ""
+            health += f" {one.status}" * (one.status != "ok")
+            rows.append([one.domain, one.name, versions, one.way, health, excerpt(one.description, 60)])
+        say(_table(rows, 6))
+    elif not errors:
+        note("No skill holds those words." if words else "There are no skills. Try `plait skills new NAME`.")
+    for problem in from_here(library.root, errors):
+        note(str(problem))
+    return 0
+
+
+@commands.command()
+def check(
+    names: Annotated[list[str] | None, typer.Argument(help="Only these skills.")] = None,
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """Find faulty, incomplete, duplicate and overlapping skills. It connects to nothing."""
+    from plait.skills.lint import lint, problems_of
+    from plait.wording import count
+
+    with library_at(folder) as library:
+        problems = lint(library.root, library.catalog)
+        skills = [one for name in names or () for one in library.family(name).versions.values()]
+    if names:
+        problems = [problem for skill in skills for problem in problems_of(skill, problems)]
+    problems = from_here(library.root, problems)
+    errors = sum(problem.severity == "error" for problem in problems)
+    if as_json:
+        print_json({"diagnostics": problems})
+    else:
+        for problem in problems:
+            say(str(problem))
+        usable = count(len(names or library.catalog.families), "skill")
+        say(f"{usable}: {count(errors, 'error')}, {count(len(problems) - errors, 'warning')}.")
+    return 2 if errors else 0
+
+
+@commands.command()
+def new(
+    name: Annotated[str, typer.Argument(help="Lower-case letters of any script, digits and hyphens.")],
+    description: Annotated[str, typer.Argument(help="What it does, and when to use it.")],
+    tool: Annotated[str | None, typer.Option(help="Run as one call of this tool.")] = None,
+    workflow: Annotated[bool, typer.Option("--workflow", help="Run as a workflow of its own.")] = False,
+    folder: Folder = Path(),
+) -> int:
+    """Make a skill. Unless told otherwise, it runs as instructions to an agent."""
+    from plait.skills.authoring import create
+
+    with library_at(folder) as library:
+        skill = create(library.root, name, description, tool=tool, workflow="workflow.yaml" * workflow)
+    say(f"Made {skill.folder}. `plait skills check {name}` says what it still lacks.")
+    return 0
+
+
+@commands.command()
+def run(
+    key: Key,
+    given: Inputs = None,
+    inputs_file: Annotated[Path | None, typer.Option("--inputs", help="A JSON file of inputs.")] = None,
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """Run one skill for real, as `plait run` runs a workflow."""
+    from plait.checking import check_skill
+
+    inputs = _read_inputs(inputs_file) if inputs_file else {}
+
+    def begin(project: "Project") -> "Run":
+        checked = check_skill(project.root, key)
+        return project.run(checked, inputs | _typed_inputs(checked, given))
+
+    return _carry(folder, begin, as_json)
+
+
+@commands.command("try")
+def try_alone(
+    key: Key,
+    given: Inputs = None,
+    inputs_file: Annotated[Path | None, typer.Option("--inputs", help="A JSON file of inputs.")] = None,
+    times: Annotated[int, typer.Option("--times", "-n", min=1, max=1000, help="How often.")] = 10,
+    script: Annotated[
+        Path | None, typer.Option("--answers", help="A YAML file of answers, as in a test.")
+    ] = None,
+    result: Annotated[
+        str, typer.Option("--write-result", metavar="JSON", help="What other writes get.")
+    ] = "{}",
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """Try one skill many times for a success rate. Models and reads are live, and no write is sent."""
+    import asyncio
+
+    from plait import wording
+    from plait.checking import check_skill
+    from plait.project import Project
+    from plait.skills.trials import read_answers, try_skill
+    from plait_engine.document.files import read_text
+
+    inputs = _read_inputs(inputs_file) if inputs_file else {}
+    answers = read_answers(read_text(script, str(script)), str(script)) if script else {}
+    try:
+        written: Json = from_json(result)
+    except ValueError:
+        written = result
+
+    async def tried(root: Path) -> "Trials":
+        checked = check_skill(root, key)
+        every = inputs | _typed_inputs(checked, given)
+        async with Project(root) as project:
+            return await try_skill(project, checked, every, times, answers=answers, write_result=written)
+
+    with library_at(folder) as library:
+        trials = asyncio.run(tried(library.root))
+    if as_json:
+        print_json(trials)
+    else:
+        for message, number in trials.errors.items():
+            say(f"{number} × {message}")
+        say(trials.summary)
+        if writes := sum(len(trial.writes) for trial in trials.trials):
+            note(f"Answered from the script, and not sent: {wording.count(writes, 'write')}.")
+        if any(trial.scripted for trial in trials.trials):
+            note(f"The model replies are {wording.SCRIPTED}: no real model gave them.")
+    return int(trials.succeeded < times)
+
+
+def _requests_in(file: Path) -> list[str]:
+    try:
+        with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as stream:
+            data = stream.read(limits.VALUE_BYTES + 1)
+        if len(data) > limits.VALUE_BYTES:
+            raise Invalid.because(
+                "too-large", f"It may hold {limits.VALUE_BYTES >> 20} MB. Split it.", str(file)
+            )
+        if b"\0" not in data:
+            lines = (line.decode("utf-8-sig").strip() for line in data.splitlines())
+            return list(filter(None, lines))
+    except OSError as problem:
+        message = f"The file cannot be read: {problem.strerror}. Check its path."
+        raise Invalid.because("unreadable", message, str(file)) from None
+    except UnicodeDecodeError:
+        pass
+    raise Invalid.because("syntax", "The file is not in UTF-8. Save it again with that encoding.", str(file))
+
+
+def _fetch(library: "Library") -> None:
+    if model := library.missing_model():
+        note(f"Downloading {model} from Hugging Face…")
+        library.fetch_model()
+
+
+@commands.command()
+def match(
+    request: Annotated[str | None, typer.Argument(help="What a user might say.")] = None,
+    file: Annotated[
+        Path | None, typer.Option("--from", help="A file with a request on each line, or -.")
+    ] = None,
+    top: Annotated[int | None, typer.Option(min=1, max=100, help="Show this many skills for each.")] = None,
+    tags: Annotated[list[str] | None, typer.Option("--tag", help="An intent that is already known.")] = None,
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """Show which skill a request leads to, by local matching. It downloads the embedding model if need be."""
+    if (request is None) == (file is None):
+        raise Invalid.because("usage", "Give one request in quotes, or a file of them with --from.")
+    requests = _requests_in(file) if file else [request or ""]
+    with library_at(folder) as library:
+        if not library.catalog.families:
+            nothing = Diagnostic(code="unknown-skill", message="There are no skills under skills/ to match.")
+            raise Invalid([*library.errors(), nothing])
+        try:
+            _fetch(library)
+        except Invalid as refusal:
+            if refusal.diagnostics[0].code != "no-model":
+                raise
+            note(refusal.diagnostics[0].message)
+        replies = library.match(requests, top=top or (1 if file else 5), tags=tags or ())
+    remarks = [*map(str, from_here(library.root, library.errors())), *(one.get("note") for one in replies)]
+    for remark in dict.fromkeys(filter(None, remarks)):
+        note(remark)
+    rows: list[dict[str, Json]] = []
+    for text, reply in zip(requests, replies, strict=True):
+        found = [{"skill": one["name"], "confidence": one["confidence"]} for one in reply["matches"]]
+        confidence = reply["matches"][0]["confidence"] if found else 0
+        rows.append({"skill": found[0]["skill"] if confidence >= ASK else None, "confidence": confidence})
+        rows[-1] |= {"matches": found} if top else {}
+        if not as_json:
+            verdict = "acts" if confidence >= ACT else "asks back" if confidence >= ASK else "none fits"
+            say(f"{excerpt(text, 80)}  ({verdict})")
+            for one in found:
+                say(f"  {one['confidence']:.2f}  {one['skill']}")
+    if as_json:
+        print_json(rows)
+    return 0
+
+
+@commands.command()
+def fetch(folder: Folder = Path()) -> int:
+    """Download the embedding model that routers and agents match with. A run never does."""
+    with library_at(folder) as library:
+        _fetch(library)
+        if remark := library.model_problem():
+            raise Invalid.because("no-model", remark)
+        say(f"Matching is ready, with the embedding {library.settings.skills.embedding}.")
+    return 0
+
+
+def _deliver(library: "Library", delivery: "Delivery", dry_run: bool, as_json: bool) -> int:
+    from plait.skills.installing import install
+    from plait.wording import count
+
+    if any(problem.severity == "error" for problem in delivery.problems):
+        refusal = Diagnostic(code="failed-check", message="Nothing was installed. Have the source mended.")
+        raise Invalid([*delivery.problems, refusal])
+    said = install(library.root, delivery) if delivery.passed and not dry_run else []
+    if as_json:
+        skills = [
+            {"name": one.skill.name, "version": one.skill.version, "folder": one.folder}
+            | {"abilities": one.abilities}
+            | {"tests": [{"name": test.name, "passed": test.passed, "why": test.why} for test in one.tests]}
+            for one in delivery.arrivals
+        ]
+        facts = {"installed": bool(said), "source": delivery.source, "commit": delivery.commit or None}
+        print_json(facts | {"skills": skills, "diagnostics": delivery.problems})
+        return int(not delivery.passed)
+    for problem in delivery.problems:
+        note(str(problem))
+    for arrival in (arrival for arrival in delivery.arrivals if not arrival.is_there):
+        failed = [f"✗ {test.name}: {test.why}" for test in arrival.tests if not test.passed]
+        total = len(arrival.tests)
+        tests = (
+            f"{total - len(failed)} of {count(total, 'smoke test')} passed." if total else "It has no tests."
+        )
+        say("\n  ".join([arrival.skill.key, *arrival.abilities, *failed, tests]))
+    say("\n".join(said) or "Nothing was installed.")
+    return int(not delivery.passed)
+
+
+@commands.command()
+def add(
+    source: Annotated[str, typer.Argument(help="A folder, a skill's YAML file, or a git URL.")],
+    ref: Ref = None,
+    names: Annotated[list[str] | None, typer.Option("--skill", help="Which of its skills, or '*'.")] = None,
+    replace: Annotated[
+        bool, typer.Option("--update", help="Let it follow a skill of the same name.")
+    ] = False,
+    dry_run: DryRun = False,
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """Install a skill, once it passes a check and its own tests. Nothing of it is run live."""
+    from plait.skills.installing import examine
+
+    with library_at(folder) as library:
+        delivery = examine(library.root, source, ref, names or ())
+        for one in delivery.arrivals:
+            if one.replaces not in (None, one.skill.version) and not replace:
+                message = f"'{one.skill.name}' is there already. To make this its next version, add --update."
+                raise Invalid.because("exists", message)
+        return _deliver(library, delivery, dry_run, as_json)
+
+
+@commands.command()
+def update(
+    name: Annotated[str, typer.Argument(help="A skill that `add` installed.")],
+    ref: Ref = None,
+    dry_run: DryRun = False,
+    folder: Folder = Path(),
+    as_json: AsJson = False,
+) -> int:
+    """Install a skill's latest files beside its present ones, and make them current."""
+    from plait.skills.installing import examine_update
+
+    with library_at(folder) as library:
+        return _deliver(library, examine_update(library.root, name, ref), dry_run, as_json)
+
+
+for _name, _command in VERSION_COMMANDS.items():
+    commands.command(_name)(_command)
+
+COMMANDS = {"skills": commands}

@@ -1,6 +1,7 @@
 """How alike a request is to each of many groups of texts: by their words, and by their meaning."""
 
 import math
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
@@ -30,7 +31,9 @@ class Words:
         documents = [set().union(*group) for group in chain(found, (map(_features, e) for e in everyday))]
         self._groups, self._documents = len(groups), len(documents)
         self._weights = {f: self._weight(f, n) for f, n in Counter(chain.from_iterable(documents)).items()}
-        self._postings: defaultdict[str, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+        self._postings: defaultdict[str, tuple[array[int], array[float]]] = defaultdict(
+            lambda: (array("q"), array("f"))
+        )
         for index, group in enumerate(found):
             total: defaultdict[str, float] = defaultdict(float)
             for features in group:
@@ -54,7 +57,7 @@ class Words:
         scores = np.zeros(self._groups, np.float32)
         for feature, weight in sorted(self._vector(_features(text)).items()):
             if posting := self._postings.get(feature):
-                scores[posting[0]] += np.multiply(posting[1], weight, dtype=np.float32)
+                scores[np.frombuffer(posting[0], np.int64)] += np.frombuffer(posting[1], np.float32) * weight
         return scores
 
 

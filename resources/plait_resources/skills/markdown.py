@@ -43,3 +43,16 @@ def _quoted(entry: re.Match[str]) -> str:
     if not re.search(r":\s|:$|^[`@%*&!]", entry[2]):
         return entry[0]
     return entry[1] + json.dumps(" ".join(entry[2].split()), ensure_ascii=False) + "\n" * entry[2].count("\n")
+
+
+def joined(old: str, front: str, body: str) -> str:
+    """The text with new front matter and body. What is unchanged stays as it was, as do its line endings."""
+    line_break = "\r\n" if "\r\n" in old else "\n"
+    front = (front.strip("\n") + "\n").replace("\n", line_break)
+    fenced = _FENCED.match(old)
+    if fenced is None:
+        return f"---\n{front}---\n" + f"\n{body.strip()}\n" * bool(body.strip())
+    tail = old[fenced.end(1) :]
+    if old[fenced.end() :].replace("\r\n", "\n").strip() != body.strip():
+        tail = f"---\n\n{body.strip()}\n".replace("\n", line_break)
+    return old[: fenced.start(1)] + front + tail

@@ -164,11 +164,15 @@ class Reading:
         elif not place.lone and name != unicodedata.normalize("NFKC", place.stem):
             message = f"The skill is called '{name}', but its folder '{place.stem}'. Rename one of them."
             self._report(("name",), "not-standard", message, error=False)
-        if place.suffix and fields.setdefault("version", place.suffix) != place.suffix:
+        if not place.suffix:
+            return
+        # What follows a + tells apart copies that state the same version.
+        if fields.get("version", place.suffix) not in (place.suffix, place.suffix.rpartition("+")[0]):
             message = f"This says {fields['version']}, but the name after @ says {place.suffix}. Change one."
             self._report(("version",), "bad-value", message)
-        elif place.suffix and not VERSION.fullmatch(place.suffix):
+        elif not VERSION.fullmatch(place.suffix):
             self._report((), "bad-value", "After the @, write a version such as 2 or 1.4.0.")
+        fields["version"] = place.suffix
 
     def _way(self) -> None:
         place, fields = self.place, self.fields

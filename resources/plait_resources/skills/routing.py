@@ -79,6 +79,14 @@ class Routing:
                 replies[-1]["note"] = note
         return replies
 
+    def problem_with(self, model: str) -> str | None:
+        try:
+            with self._lock:
+                self._encoder(model)
+        except Unavailable as problem:
+            return str(problem)
+        return None
+
     def _index(self, candidates: tuple[Candidate, ...], encoder: "Encoder | None") -> Matcher:
         return Matcher(candidates, encoder.kept if encoder else None)
 

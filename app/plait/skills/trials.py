@@ -1,0 +1,154 @@
+"""Tries one skill many times. Models and reads are live, no write is sent, and nothing enters the journal."""
+
+import asyncio
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from plait.checking import Checked
+from plait.project import Project
+from plait.testing.answers import Answers
+from plait.testing.player import Player
+from plait.testing.playing import Played, play
+from plait_engine.document.tree import Document
+from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.events import StepStarted
+from plait_engine.ports import Usage
+from plait_engine.validation import Section, read_section
+from plait_engine.values import Json
+from plait_resources.skills.uses import skill_spans
+
+_AT_ONCE = 4
+
+
+class Trial(Struct, frozen=True):
+    """`outcome` is the skill's own: an answer that its fallback gave is no success.
+
+    `writes` has what it would have sent, each as a step's kind and request.
+    """
+
+    number: int
+    outcome: Literal["succeeded", "failed", "rejected", "waiting"]
+    value: Json
+    error: str | None
+    retries: int
+    fallback: str | None
+    writes: list[tuple[str, Json]]
+    seconds: float
+    usage: Usage
+    scripted: bool
+
+
+class Trials(Struct, frozen=True):
+    """`interval` holds the true rate with 95% confidence. `errors` counts each message."""
+
+    trials: list[Trial]
+    succeeded: int
+    rate: float
+    interval: tuple[float, float]
+    errors: dict[str, int]
+
+    @property
+    def summary(self) -> str:
+        likely = "likely {:.0%} to {:.0%}".format(*self.interval)
+        return f"{self.succeeded} of {len(self.trials)} succeeded: {self.rate:.0%} ({likely})."
+
+
+class _Script(Section):
+    answers: Answers
+
+
+def read_answers(text: str, file: str = "") -> Answers:
+    """YAML as under a test's `answers`, with or without that key. Raises `Invalid`."""
+    document, problems = Document(text, file), list[Diagnostic]()
+    data = document.data or {}
+    is_keyed = isinstance(data, dict) and list(data) == ["answers"]
+    script = read_section(_Script, data if is_keyed else {"answers": data}, document, (), problems)
+    if script is None or document.problems:
+        raise Invalid([*document.problems, *problems])
+    return script.answers
+
+
+async def try_skill(
+    project: Project,
+    checked: Checked,
+    inputs: Mapping[str, Json],
+    times: int = 1,
+    *,
+    answers: Answers | None = None,
+    write_result: Json = None,
+    approves: bool = True,
+    each: Callable[[Trial, Played], None] | None = None,
+) -> Trials:
+    """Call it on the project's loop, with what `check_skill` gave. Raises `Invalid` for bad inputs.
+
+    `answers` is a script as in a test. A write that it lacks gets `write_result`, and an approval `approves`.
+    """
+    live, numbers, trials = project.preparer(checked), iter(range(1, times + 1)), list[Trial]()
+
+    async def work() -> None:
+        for number in numbers:
+            player = Player(
+                checked, answers or {}, inputs=inputs, live=live, write_result=write_result, approves=approves
+            )
+            played = await play(player, inputs)
+            trials.append(trial := _trial(number, played))
+            if each:
+                each(trial, played)
+
+    workers = [asyncio.create_task(work()) for _ in range(_AT_ONCE)]
+    try:
+        await asyncio.gather(*workers)
+    finally:
+        for worker in workers:
+            worker.cancel()
+        await asyncio.gather(*workers, return_exceptions=True)
+    succeeded = sum(trial.outcome == "succeeded" for trial in trials)
+    errors = dict(Counter(trial.error for trial in trials if trial.error).most_common())
+    trials.sort(key=lambda trial: trial.number)
+    return Trials(trials, succeeded, succeeded / times, _interval(succeeded, times), errors)
+
+
+def _trial(number: int, played: Played) -> Trial:
+    trace = played.trace
+    span = next(skill_spans(trace.root), None)
+    end = span.end if span else None
+    failed = end is not None and end.status == "failed"
+    outcome: Literal["succeeded", "failed", "rejected", "waiting"] = "failed"
+    if end and end.status in ("succeeded", "rejected"):
+        outcome = (
+            "rejected"
+            if end.status == "rejected"
+            else "succeeded"
+            if trace.status == "succeeded"
+            else "failed"
+        )
+    elif trace.status == "waiting" and not failed:
+        outcome = "waiting"
+    asked = next((question.start.message for question in trace.pending.values()), None)
+    return Trial(
+        number,
+        outcome,
+        trace.outputs.get("result"),
+        end.note if end and failed else trace.error or asked,
+        span.retries if span else 0,
+        end.value.get("fallback") if end and failed and isinstance(end.value, dict) else None,
+        [
+            (event.kind, event.request)
+            for event in played.events
+            if type(event) is StepStarted and event.write
+        ],
+        trace.updated - trace.root.started,
+        trace.root.usage,
+        trace.root.scripted,
+    )
+
+
+def _interval(succeeded: int, times: int) -> tuple[float, float]:
+    """Wilson's, which holds for few trials too."""
+    z = 1.96
+    centre, half = succeeded + z * z / 2, z * math.sqrt(succeeded * (times - succeeded) / times + z * z / 4)
+    return max(0, (centre - half) / (times + z * z)), min(1, (centre + half) / (times + z * z))

@@ -1,0 +1,135 @@
+"""Gives a version a share of the calls, compares versions, promotes, rolls back, and records a review.
+
+Each change is an edit of skills/releases.yaml, and gives a sentence that says what it did.
+"""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from plait.skills.files import document_at, save
+from plait.skills.library import Library
+from plait_engine.document.edits import Delete, Set, edit
+from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.values import Json
+from plait_resources.skills.health import ENOUGH_CALLS, Count, Tally, errors_apart
+from plait_resources.skills.releases import FILE, Release, read_releases
+
+_SURE = 1.96
+
+
+class Compared(Struct, frozen=True):
+    """`share` is the percentage of calls that it gets now. `verdict` holds it against the current one."""
+
+    version: str
+    current: bool
+    share: float
+    status: str
+    tally: Tally
+    verdict: str
+
+
+def compare(library: Library, name: str) -> list[Compared]:
+    family = library.family(name)
+    standard, rows = library.health.version(family.current), []
+    for version, skill in family.versions.items():
+        tally, is_current = library.health.version(skill), skill is family.current
+        share = 100 - sum(family.shares.values()) if is_current else family.shares.get(version, 0)
+        verdict = "" if is_current else _verdict(tally, standard)
+        rows.append(Compared(version, is_current, share, library.standing(skill).status, tally, verdict))
+    return rows
+
+
+def _verdict(one: Tally, standard: Tally) -> str:
+    if min(one.calls, standard.calls) < ENOUGH_CALLS:
+        return f"Too few calls to tell: each version needs {ENOUGH_CALLS}."
+    success = errors_apart(*(Count(tally.calls, tally.succeeded) for tally in (one, standard)))
+    liking = errors_apart(*(Count(tally.up + tally.down, tally.up) for tally in (one, standard)))
+    findings = [
+        f"It succeeds {'more' if success > 0 else 'less'} often than {standard.name}."
+        * (abs(success) >= _SURE),
+        f"Users rate it {'higher' if liking > 0 else 'lower'} than {standard.name}." * (abs(liking) >= _SURE),
+    ]
+    return " ".join(filter(None, findings)) or f"No clear difference from {standard.name}."
+
+
+def set_share(root: Path, name: str, version: str, percent: float) -> str:
+    """With 0, the version gets only the calls that pin it."""
+    library = Library(root)
+    family, skill = library.family(name), library.skill(f"{name}@{version}")
+    if skill is family.current:
+        raise Invalid.because("usage", f"{skill.key} is current, and gets what others leave. Name another.")
+    shares = family.shares | {version: int(percent) if percent % 1 == 0 else percent}
+    if not (percent >= 0 and sum(shares.values()) <= 100):
+        left = 100 - sum(share for other, share in family.shares.items() if other != version)
+        raise Invalid.because("bad-input", f"Give a percentage from 0 to {left:g}.")
+    record(root, name, share={version: share for version, share in shares.items() if share})
+    rest = 100 - sum(shares.values())
+    return f"{skill.key} gets {percent:g}% of the calls, and {family.current.key} {rest:g}%."
+
+
+def promote(root: Path, name: str, version: str) -> str:
+    library = Library(root)
+    skill, current = _runnable(library, f"{name}@{version}"), library.skill(name)
+    if version == current.version:
+        return f"{skill} is current already."
+    release = library.catalog.release(name)
+    _serve(root, name, release, version, [*release.previous, current.version])
+    return f"{skill} is now current. `plait skills rollback {name}` goes back to {current.version}."
+
+
+def roll_back(root: Path, name: str) -> str:
+    """It works when the current version no longer loads, too."""
+    release = (library := Library(root)).catalog.release(name)
+    if not release.previous:
+        library.skill(name)
+        message = f"No version of '{name}' was current before this one. Promote the one that you want."
+        raise Invalid.because("usage", message)
+    *earlier, version = release.previous
+    before = document_at(root, FILE).text
+    _serve(root, name, release, version, earlier)
+    try:
+        return f"{_runnable(Library(root), name)} is current again."
+    except Invalid:
+        save(root, FILE, before)
+        raise
+
+
+def review(root: Path, name: str) -> str:
+    """Only calls after now can count against the skill."""
+    Library(root).skill(name)
+    record(root, name, reviewed=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"))
+    return f"'{name}' is reviewed, and takes part in routing."
+
+
+def _runnable(library: Library, key: str) -> str:
+    from plait.checking import check_skill
+
+    skill = library.skill(key)
+    check_skill(library.root, skill.name, skill.version).runnable()
+    return skill.key
+
+
+def _serve(root: Path, name: str, release: Release, version: str, previous: list[str]) -> None:
+    shares = {other: share for other, share in release.share.items() if other != version}
+    record(root, name, current=version, previous=previous, share=shares)
+
+
+def record(root: Path, name: str, **fields: Json) -> None:
+    """Changes a skill's entry. An empty value removes its field."""
+    document, problems = document_at(root, FILE), list[Diagnostic]()
+    read_releases(document, problems)
+    if problems:
+        raise Invalid(problems)
+    for key, value in fields.items():
+        if value:
+            document = edit(document, Set((name, key), value))
+        elif document.get((name, key)) is not None:
+            document = edit(document, Delete((name, key)))
+    save(root, FILE, document.text)
+
+
+def forget(root: Path, name: str) -> None:
+    if isinstance((document := document_at(root, FILE)).data, dict) and name in document.data:
+        save(root, FILE, edit(document, Delete((name,))).text)
