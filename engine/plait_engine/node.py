@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 from pydantic import BeforeValidator, Field, TypeAdapter
@@ -24,7 +24,10 @@ from plait_engine.fields import (
     id_list,
 )
 from plait_engine.validation import Section
-from plait_engine.values import Json
+from plait_engine.values import Json, as_text
+
+if TYPE_CHECKING:
+    from plait_engine.scheduling.uses import SkillUses
 
 MarkerT = TypeVar("MarkerT")
 
@@ -78,6 +81,9 @@ class Context(Protocol):
 
     async def call(self, inputs: dict[str, Json]) -> Outcome:
         """Runs the workflow that the node's Callee field names."""
+
+    def skills(self) -> "SkillUses":
+        """The skills that the node's Skills field names. Take this once in each `run`."""
 
     @property
     def exit_reads_approval(self) -> bool:
@@ -157,6 +163,11 @@ class Node(Section):
     def action(cls, fields: Mapping[str, Json]) -> tuple[str, Json] | None:
         """The name and arguments of what this node would do, for an approver to see."""
         return None
+
+    @classmethod
+    def label_taken(cls, value: Json) -> str | None:
+        """The label of the route that goes with a value, which a pinned node then takes."""
+        return None if isinstance(value, str) else as_text(value)
 
     @classmethod
     def value_schema(cls, fields: Mapping[str, Json]) -> Json:

@@ -13,9 +13,12 @@ from plait_engine.node import Node
 from plait_engine.paths import hidden_name, prefix_inside, segments
 from plait_engine.planning import Plan, PlannedNode, Reader, Scope
 from plait_engine.planning.guarantees import is_destructive
-from plait_engine.planning.plan import TRIGGER
+from plait_engine.planning.offering import offers_at
+from plait_engine.planning.offers import Offer
+from plait_engine.planning.plan import TRIGGER, use_of
+from plait_engine.scheduling.uses import is_use
 from plait_engine.schemas import fault_in_value
-from plait_engine.trace import Question, Step, Trace
+from plait_engine.trace import Question, Span, Step, Trace
 from plait_engine.values import Json
 
 _CHOICES = {
@@ -110,6 +113,9 @@ class Previews:
         question = self.trace.pending[path].start
         if question.kind != "approval" or question.confirms:
             return []
+        span = self.trace.spans[path]
+        if is_use(span):
+            return self._of_skill(span)
         plan, approval, known = self._locate(path)
         known[approval.scope][approval.id] = approval_value(question.data, Answer("approve", data=data))
         for other in approval.dependants:
@@ -125,9 +131,8 @@ class Previews:
                 if _surely_runs(planned, approval, known):
                     known[planned.scope][planned.id] = pins[planned.id]
             elif action := node_type.action(planned.data):
-                formula = compile_template(action[1], lambda *_: None, partial=True, secrets=True)
-                arguments = formula.evaluate(visible) if formula else action[1]
-                found.append(Action(planned.id, action[0], arguments, is_destructive(planned)))
+                arguments = _foreseen(action[1], visible)
+                found.append(Action(planned.id, action[0], arguments, _destroys(plan, planned)))
             elif node_type.value_field and _surely_runs(planned, approval, known):
                 # A node that only computes is worked out too, for the actions that read it.
                 written = planned.data[node_type.value_field]
@@ -135,6 +140,31 @@ class Previews:
                 with suppress(Failure):
                     known[planned.scope][planned.id] = formula.evaluate(visible) if formula else written
         return found
+
+    def _of_skill(self, span: Span) -> list[Action]:
+        """What a skill that asks before it begins would do."""
+        offer = self._offer(span)
+        skill, given = offer.skill, Variables()
+        destructive, args = skill.side_effect == "destructive", span.input["args"]
+        given[TRIGGER] = args
+        if offer.plan is None:
+            if skill.way == "tool":
+                written = args if skill.args is None else _foreseen(skill.args, given)
+                return [Action(skill.name, skill.tool, written, destructive)]
+            is_confirmation = destructive and len(span.activity) == 1
+            tools = {"tools": list(skill.tools)}
+            return [Action(skill.name, f"the agent {skill.name}", tools, True)] if is_confirmation else []
+        declared = (offer.plan.inputs or {}).items()
+        given[TRIGGER] = {name: schema["default"] for name, schema in declared if "default" in schema} | args
+        found, known = [], {offer.plan.top: given}
+        for planned in _in_order(offer.plan.top):
+            if action := (planned.reading.node_type or Node).action(planned.data):
+                arguments = _foreseen(action[1], _Foreseen(planned, planned.scope, known))
+                found.append(Action(planned.id, action[0], arguments, is_destructive(planned)))
+        return found
+
+    def _offer(self, span: Span) -> Offer:
+        return self.plan.skills.versions[f"{span.input['skill']}@{span.input['version']}"]
 
     def _guarded_by(self, plan: Plan, approval: PlannedNode) -> list[PlannedNode]:
         """With the loop that the approval ends, after its body."""
@@ -158,8 +188,11 @@ class Previews:
         known = {scope: Variables(variables) for scope in top.outward()}
         *containers, (name, _) = segments(path)
         for container, index in containers:
-            planned, span = plan.nodes[container], self.trace.spans[prefix + container]
+            span = self.trace.spans[prefix + container]
+            planned = use_of(self._offer(span)) if is_use(span) else plan.nodes[container]
             prefix, plan = prefix_inside(span.path, index), planned.callee or plan
+            if planned.skills:
+                continue
             outer = None if planned.callee else variables
             variables = self._variables(prefix, planned.body or plan.top, (span.passes or {})[index], outer)
             known[planned.body or plan.top] = Variables(variables)
@@ -173,6 +206,16 @@ class Previews:
             variables.update(given)
             variables.update(self.trace.values_in(prefix, (planned.id for planned in scope.nodes)))
         return self._scopes[prefix]
+
+
+def _foreseen(written: Json, visible: Variables) -> Json:
+    formula = compile_template(written, lambda *_: None, partial=True, secrets=True)
+    return formula.evaluate(visible) if formula else written
+
+
+def _destroys(plan: Plan, planned: PlannedNode) -> bool:
+    offers = offers_at(plan, planned) if planned.skills else ()
+    return is_destructive(planned) or any(offer.skill.side_effect == "destructive" for offer in offers)
 
 
 def _in_order(scope: Scope) -> list[PlannedNode]:

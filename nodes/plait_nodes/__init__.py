@@ -13,17 +13,22 @@ from plait_nodes.llm import Llm
 from plait_nodes.loop import Loop
 from plait_nodes.parallel import Parallel
 from plait_nodes.retrieve import Retrieve
+from plait_nodes.router import Router
 from plait_nodes.set import Set
+from plait_nodes.skill import Skill
 from plait_nodes.template import Template
 from plait_nodes.tool import Tool
+from plait_nodes.unconverted import Unconverted
 from plait_nodes.workflow import Workflow
 
 _TYPES = (
     Llm,
     Agent,
     Tool,
+    Skill,
     Retrieve,
     Condition,
+    Router,
     Loop,
     Parallel,
     Approval,
@@ -32,6 +37,7 @@ _TYPES = (
     Code,
     Http,
     Workflow,
+    Unconverted,
 )
 _BUILT_IN = {node.type_name: node for node in _TYPES}
 

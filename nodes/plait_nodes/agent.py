@@ -1,17 +1,16 @@
 from collections.abc import Mapping
-from functools import partial
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
 
-from plait_engine.errors import Failure
-from plait_engine.fields import Ids, Shown, SideEffect, Template
+from plait_engine.fields import Ids, Shown, SideEffect, Skills, Template
 from plait_engine.node import Context, Node, Outcome
-from plait_engine.ports import ModelReply, ToolOffer, turn_of
 from plait_engine.tool_ports import Described, ToolsRequest
 from plait_engine.values import Json, excerpt
 from plait_nodes import structured
 from plait_nodes.agent_calls import Caller
+from plait_nodes.agent_skills import PREFIX, AgentSkills
 from plait_nodes.llm import Prompt
 
 _SAFETY = Shown(group="Approvals")
@@ -29,15 +28,21 @@ class Agent(Prompt, Node):
     hue = "violet"
     starter: ClassVar = {"prompt": "", "tools": [], "max_steps": 10}
 
-    # None of these three is a template: data must never choose what may run.
+    # None of these four is a template: data must never choose what may run.
     tools: Annotated[Ids, Shown("tools")] = Field(
-        description="What it may call: `server.name`, `server.*`, built-ins and Python functions."
+        default_factory=list,
+        description="What it may call: `server.name`, `server.*`, built-ins and Python functions.",
+    )
+    skills: Annotated[Ids, Skills(screens=True), Shown("skills")] = Field(
+        default_factory=list,
+        description="Skills that it may use. It sees those that are named, and searches `DOMAIN.*` and `*`.",
     )
     max_steps: Annotated[int, Field(ge=1, le=1000), Template()] = Field(
         description="How often the model may be asked. If it still wants tools then, the node fails."
     )
     auto_approve: Annotated[Ids, Shown("tools", _SAFETY.group)] = Field(
-        default_factory=list, description="Tools that may write unasked. It never covers a destructive one."
+        default_factory=list,
+        description="Tools, or `skill.NAME`, that may write unasked. It never covers a destructive one.",
     )
     side_effects: Annotated[dict[str, SideEffect] | None, _SAFETY] = Field(
         None, description="`readonly`, `write` or `destructive` by tool, for one that does not say."
@@ -45,11 +50,17 @@ class Agent(Prompt, Node):
 
     @model_validator(mode="after")
     def _names_its_own_tools(self) -> Self:
+        if not {"tools", "skills"} & self.model_fields_set:
+            raise PydanticCustomError(
+                "missing-field", "Add the field 'tools', or 'skills': what it may call."
+            )
         effects = self.side_effects or {}
         for key, names in (("auto_approve", self.auto_approve), ("side_effects", effects)):
             for name in names:
                 if name.endswith("*"):
                     raise ValueError(f"'{key}' has '{name}', but must name each tool. List them.")
+                if key == "auto_approve" and self._is_skill(name):
+                    continue
                 if name not in self.tools and f"{name.partition('.')[0]}.*" not in self.tools:
                     raise ValueError(f"'{key}' has '{name}', which is not among 'tools'. Add it there.")
         for name in self.auto_approve:
@@ -61,32 +72,18 @@ class Agent(Prompt, Node):
 
     async def run(self, context: Context) -> Outcome:
         tools: list[Described] = await context.step("tools", ToolsRequest(tools=self.tools))
-        caller = Caller(context, tools, self.auto_approve, self.side_effects or {})
-        request, ask = await self.request(context), partial(context.step, "model")
-        if tools:
-            request["tools"] = [
-                ToolOffer(name=tool["name"], description=tool["description"], parameters=tool["parameters"])
-                for tool in tools
-            ]
-        for steps_left in reversed(range(self.max_steps)):
-            reply: ModelReply = await ask(request)
-            if not (calls := reply.get("calls")):
-                outcome = await structured.conclude(ask, request, reply)
-                return Outcome(
-                    outcome.value, note=" ".join(filter(None, (outcome.note, caller.note))) or None
-                )
-            if steps_left:
-                results = await caller.make(calls)
-                request = {**request, "messages": [*request["messages"], turn_of(reply), *results]}
-        raise Failure(
-            f"The model was asked {self.max_steps} times, and still wants to call tools. "
-            "Raise 'max_steps', or narrow the task.",
-            final=True,
-        )
+        unasked = [name for name in self.auto_approve if not self._is_skill(name)]
+        caller = Caller(context, tools, unasked, self.side_effects or {})
+        if self.skills:
+            AgentSkills(context, caller, self.skills, self.auto_approve)
+        return await caller.converse(await self.request(context), self.max_steps)
+
+    def _is_skill(self, name: str) -> bool:
+        return bool(self.skills) and name.startswith(PREFIX)
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        tools = fields.get("tools") or "no tools yet"
+        tools = fields.get("tools") or fields.get("skills") or "no tools yet"
         model = excerpt(fields.get("model") or "default")
         return [
             f"{model} · {excerpt(fields.get('prompt') or 'no prompt yet')}",

@@ -15,9 +15,15 @@ from plait_engine.values import Json, excerpt
 SECONDS = 60
 _READS = ("GET", "HEAD")
 _OPTIONS = Shown(group="Request options")
-_SENT = ("query", "headers", "body", "basic_auth", "accept_status", "allow_hosts", "allow_private")
+_SENT = ("query", "headers", "body", "basic_auth", "allow_hosts", "allow_private")
 # A scheme and host, or a secret that holds them, and then the end of the host.
 _ORIGIN = re.compile(r"(?:https?://|\x01)[^/?#\x00]*(?:[/?#]|$)", re.IGNORECASE)
+
+
+def _statuses(written: int | str) -> range | list[int]:
+    return (
+        [written] if isinstance(written, int) else range(int(written[0]) * 100, int(written[0]) * 100 + 100)
+    )
 
 
 def _parts(written: Json) -> list[list[Part]]:
@@ -63,8 +69,12 @@ class Http(Node):
         None, description="`user:${secrets.PASSWORD}`."
     )
     accept_status: Annotated[
-        list[int], BeforeValidator(lambda value: [value] if type(value) is int else value), _OPTIONS
-    ] = Field(default_factory=list, description="Statuses such as 404 that give a value rather than fail.")
+        list[int | Literal["4xx", "5xx"]],
+        BeforeValidator(lambda value: [value] if type(value) in (int, str) else value),
+        _OPTIONS,
+    ] = Field(
+        default_factory=list, description="Statuses such as 404 or 4xx that give a value rather than fail."
+    )
     allow_hosts: Annotated[Ids, _OPTIONS] = Field(
         default_factory=list, description="The only hosts that a value or a redirect may lead to."
     )
@@ -111,6 +121,8 @@ class Http(Node):
         for key in _SENT:
             if key in self.model_fields_set and (value := getattr(self, key)) is not None:
                 request[key] = value  # type: ignore[literal-required]
+        if self.accept_status:
+            request["accept_status"] = [code for one in self.accept_status for code in _statuses(one)]
         spliced = [
             Spliced(at=[key, *keys], parts=[list(part) for part in parts])
             for key in marked(Http, Secrets)

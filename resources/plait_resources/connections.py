@@ -14,6 +14,7 @@ from plait_resources.models.router import Router
 from plait_resources.models.traffic import Traffic
 from plait_resources.secrets.scrubber import Scrubber
 from plait_resources.settings import Settings
+from plait_resources.skills.steps import KINDS, SkillSteps
 from plait_resources.tools.entries import ToolInfo
 from plait_resources.tools.toolbox import Toolbox, Tools
 
@@ -32,6 +33,7 @@ class Connections:
         self.keeps_wire = False  # whether later runs keep each attempt's raw request and reply
         self._scrubber = Scrubber()
         self.toolbox = Toolbox(root, self._scrubber)
+        self.skills = SkillSteps(root)
         self._pool: Pool | None = None
         self._shelf: Shelf | None = None
         self._traffic = Traffic()
@@ -84,6 +86,9 @@ class _Resources:
     def __init__(self, connections: Connections, settings: Settings) -> None:
         self._router = connections._router(settings)
         self._tools = Tools(connections.toolbox, settings, Searches(connections.knowledge, settings))
+        self._skills, self._settings = connections.skills, settings
 
     async def prepare(self, kind: str, request: Json) -> Call:
+        if kind in KINDS:
+            return self._skills.prepare(kind, request, self._settings.skills)
         return self._router.prepare(request) if kind == "model" else await self._tools.prepare(kind, request)

@@ -15,12 +15,13 @@ from plait_resources.models.entries import Model, Provider
 from plait_resources.models.vendors import VENDORS
 from plait_resources.otlp import Otlp
 from plait_resources.secrets.references import credentials_in, is_literal
+from plait_resources.skills.entries import SkillSettings
 from plait_resources.tools.entries import Mcp, Server
 from plait_resources.tools.names import GROUPS, built_in_problem
 
 EntryT = TypeVar("EntryT", bound=Entry)
 
-SECTIONS = ("providers", "models", "mcp", "knowledge")
+SECTIONS = ("providers", "models", "mcp", "knowledge", "skills")
 _PROVIDERS, _MODELS, _SERVERS = ("providers",), ("models",), ("mcp", "servers")
 _KNOWLEDGE = ("knowledge",)
 
@@ -34,6 +35,9 @@ class Settings(Section):
     )
     mcp: Mcp = Field(default_factory=Mcp.model_construct, description="The MCP servers that offer tools.")
     knowledge: dict[str, Knowledge] = Field({}, description="Collections of documents to search, by name.")
+    skills: SkillSettings = Field(
+        default_factory=SkillSettings.model_construct, description="How skills are matched and kept apart."
+    )
     otlp: Otlp | None = Field(None, description="In plait.yaml only: where to send the trace of each run.")
 
     # The file of every entry that was written, even one left out for its errors.
@@ -143,6 +147,7 @@ def read_settings(
         models=reader.entries(_MODELS, Model),
         mcp=Mcp.model_construct(servers=reader.entries(_SERVERS, Server)),
         knowledge=reader.entries(_KNOWLEDGE, Knowledge),
+        skills=reader.skills(),
         otlp=reader.otlp(project),
     )
     settings._files = {keys: document.file for keys, document in reader.origins.items()}
@@ -197,6 +202,17 @@ class _Reader:
                 self.origins[keys] = document
                 merged[name] = self.entry(document, keys, kind, data)
         return {name: entry for name, entry in merged.items() if entry}
+
+    def skills(self) -> SkillSettings:
+        stated: dict[str, Json] = {}
+        for document, _ in self.sections:
+            data = document.data.get("skills") if isinstance(document.data, dict) else None
+            if data is not None and (entry := self.entry(document, ("skills",), SkillSettings, data)):
+                stated |= {name: getattr(entry, name) for name in entry.model_fields_set}
+                if entry.allow_flows and document is self.workflow:
+                    message = "A workflow may not allow its own flows. Move 'allow_flows' to plait.yaml."
+                    self.report(document, ("skills", "allow_flows"), "unknown-field", message)
+        return SkillSettings.model_construct(**stated)
 
     def otlp(self, project: Document | None) -> Otlp | None:
         is_set = (

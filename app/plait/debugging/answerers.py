@@ -1,6 +1,7 @@
 """Names whatever would answer a step, so that a re-run can tell when the same request goes elsewhere."""
 
 import time
+from functools import cached_property
 from hashlib import file_digest
 from pathlib import Path
 
@@ -45,7 +46,25 @@ class Answerers:
             return digest([self._server(file, tool) for tool in request["tools"]])
         if kind == "retrieve":
             return self._server(file, f"{TOOL_GROUP}.{request['knowledge']}")
+        if kind == "skill_file":
+            return self._content(f"{request['folder']}/{request['path']}")
+        if kind == "route":
+            return digest((self._settings[file].skills.embedding, request["skills"] and self._skills))
         return self._content(request["file"]) if kind == "code" and "file" in request else ""
+
+    @cached_property
+    def _skills(self) -> str:
+        """Local matching reads the library as it is today."""
+        from plait_resources.skills.catalog import skill_files
+
+        paths = (self._root / name for name in skill_files(self._root))
+        return digest(
+            [
+                (str(path), (status := path.stat()).st_mtime_ns, status.st_size)
+                for path in paths
+                if path.exists()
+            ]
+        )
 
     def _server(self, file: str, tool: str) -> str:
         """Or the knowledge base, for a tool that searches one."""

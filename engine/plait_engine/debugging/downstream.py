@@ -7,6 +7,8 @@ from plait_engine.fields import Body
 from plait_engine.node import Node, marked
 from plait_engine.paths import segments
 from plait_engine.planning import Plan, PlannedNode
+from plait_engine.planning.offering import offers_at
+from plait_engine.planning.offers import as_kept
 from plait_engine.planning.plan import TRIGGER
 from plait_engine.values import equal
 
@@ -16,7 +18,11 @@ _PREVIOUS = "previous"
 def stale_nodes(plan_as_it_ran: Plan, plan_now: Plan) -> set[str]:
     """The ids of new and edited nodes, and of all that is downstream of them."""
     then, now = plan_as_it_ran, plan_now
-    edited = [name for name, planned in now.nodes.items() if _differs(then.nodes.get(name), planned)]
+    edited = [
+        name
+        for name, planned in now.nodes.items()
+        if _differs(then.nodes.get(name), planned) or _skills_differ(then, now, name)
+    ]
     # Such a container gives another value, while some of its body may stand.
     touched = [
         owner.id for name, gone in then.nodes.items() if name not in now.nodes and (owner := gone.scope.owner)
@@ -58,6 +64,18 @@ def _differs(then: PlannedNode | None, now: PlannedNode) -> bool:
     keys = (then.data.keys() | now.data.keys()) - ignored
     return not all(
         key in then.data and key in now.data and equal(then.data[key], now.data[key]) for key in keys
+    )
+
+
+def _skills_differ(then: Plan, now: Plan, name: str) -> bool:
+    """A plan that was made without its skills, as the editor's quick ones are, cannot tell."""
+    if not (then.nodes[name].skills and now.nodes[name].skills):
+        return False
+    old, new = offers_at(then, then.nodes[name]), offers_at(now, now.nodes[name])
+    return len(old) != len(new) or any(
+        as_kept(was.skill) != as_kept(one.skill)
+        or (was.plan and one.plan and _callee_differs(was.plan, one.plan))
+        for was, one in zip(old, new, strict=True)
     )
 
 

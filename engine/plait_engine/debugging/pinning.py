@@ -3,10 +3,9 @@
 from msgspec import UNSET
 
 from plait_engine.errors import listed
-from plait_engine.fields import Route
-from plait_engine.node import ERROR_ROUTE, Node, Outcome, marked
+from plait_engine.node import Node, Outcome, routes_of
 from plait_engine.planning import PlannedNode, Scope
-from plait_engine.values import Json, as_text
+from plait_engine.values import Json
 
 
 def why_not_pinnable(planned: PlannedNode, value: Json = UNSET) -> str | None:
@@ -15,19 +14,23 @@ def why_not_pinnable(planned: PlannedNode, value: Json = UNSET) -> str | None:
     if approval := _approval_inside(planned, set()):
         return f"'{planned.id}' holds the approval '{approval}'. Pin the other nodes inside it."
     routes = _routes(planned)
-    if value is not UNSET and routes and (isinstance(value, str) or as_text(value) not in routes):
+    if value is not UNSET and routes and _label(planned, value) not in routes:
         return f"The value of '{planned.id}' chooses its route. Pin one of: {listed(routes)}."
     return None
 
 
 def pinned_outcome(planned: PlannedNode, value: Json) -> Outcome:
     routes = _routes(planned)
-    return Outcome(value, routes[as_text(value)] if routes else None)
+    return Outcome(value, routes[_label(planned, value)] if routes else None)
+
+
+def _label(planned: PlannedNode, value: Json) -> str:
+    return (planned.reading.node_type or Node).label_taken(value) or ""
 
 
 def _routes(planned: PlannedNode) -> dict[str, str]:
-    routes: dict[str, Route] = marked(planned.reading.node_type or Node, Route)
-    return {route.label: key for key, route in routes.items() if key != ERROR_ROUTE}
+    routes = routes_of(planned.reading.node_type or Node, planned.data)
+    return {route.label: key for key, route in routes.items() if route.status == "succeeded"}
 
 
 def _approval_inside(planned: PlannedNode, seen: set[Scope]) -> str | None:

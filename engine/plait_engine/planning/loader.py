@@ -2,7 +2,7 @@
 
 import posixpath
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from plait_engine import limits
 from plait_engine.collector import collector_paused
@@ -10,8 +10,11 @@ from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.fields import Callee, CalleeInputs
 from plait_engine.node import NodeTypes, marked
+from plait_engine.planning.flows import Flows
 from plait_engine.planning.guarantees import Prover
 from plait_engine.planning.linking import Linker
+from plait_engine.planning.offering import Offerer
+from plait_engine.planning.offers import Offers, Shelf
 from plait_engine.planning.outline import Outliner
 from plait_engine.planning.plan import Plan, PlannedNode
 
@@ -25,11 +28,13 @@ class Loader:
         self.plans: dict[str, Plan] = {}
         self._calling: list[str] = []
         self._depths: dict[str, int] = {}
-        self._unreadable: list[Diagnostic] = []
+        self._unreadable: dict[str, list[Diagnostic]] = {}
+        self.skills = Offers()
 
     @property
     def problems(self) -> list[Diagnostic]:
-        found = [*self._unreadable, *(problem for plan in self.plans.values() for problem in plan.problems)]
+        unreadable = (problem for file in self.plans for problem in self._unreadable.get(file, ()))
+        found = [*unreadable, *(problem for plan in self.plans.values() for problem in plan.problems)]
         return list(dict.fromkeys(found))
 
     @collector_paused()
@@ -39,7 +44,9 @@ class Loader:
 
     @collector_paused()
     def plan(self, document: Document, earlier: Plan | None = None) -> Plan:
-        plan = self.plans[document.file] = Plan(document, problems=list(document.problems))
+        plan = self.plans[document.file] = Plan(
+            document, problems=list(document.problems), skills=self.skills
+        )
         Outliner(plan, self.node_types, earlier).read()
         Linker(plan).link()
         # Without a cycle through it, each edit's document is freed at once.
@@ -55,6 +62,21 @@ class Loader:
         self._calling.pop()
         plan.problems.sort(key=lambda problem: (problem.line, problem.column))
         return plan
+
+    @collector_paused()
+    def add_skills(self, root: Plan, shelf: Shelf, allowed: Iterable[tuple[str, str]]) -> None:
+        """Without this, a plan can be drawn and edited, but its skills cannot run."""
+        self.skills.allowed = frozenset(allowed)
+        Offerer(self.skills, shelf, self.load, self.plans).offer(root)
+        for plan in self.plans.values():
+            for planned in plan.nodes.values():
+                if planned.callee and planned.callee.needs_confirmation:
+                    message = (
+                        f"{planned.callee.file} is destructive. Run it through its skill, which asks first."
+                    )
+                    plan.report(planned.keys, "unguarded-destructive", message, planned.id)
+            plan.problems.sort(key=lambda problem: (problem.line, problem.column))
+        Flows(root).check()
 
     def _load_callee(self, plan: Plan, planned: PlannedNode, key: str) -> None:
         def report(code: str, message: str) -> None:
@@ -76,7 +98,7 @@ class Loader:
                 return report(
                     "unknown-reference", f"There is no file {file}. Give a path from this file's folder."
                 )
-            self._unreadable += refusal.diagnostics
+            self._unreadable.setdefault(plan.file, []).extend(refusal.diagnostics)
         else:
             self._depths[plan.file] = max(self._depths[plan.file], self._depths[file] + 1)
             self._check_arguments(plan, planned, planned.callee)

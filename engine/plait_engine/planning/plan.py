@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Never
 
 from plait_engine.budget import Budget
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic
 from plait_engine.expressions import Formula, Need, Variables
 from plait_engine.fields import Ending
-from plait_engine.node import Node, NodeField
+from plait_engine.node import ERROR_ROUTE, Node, NodeField
 from plait_engine.paths import hidden_name
+from plait_engine.planning.offers import Offer, Offers
 from plait_engine.values import Json
 
 if TYPE_CHECKING:
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 TRIGGER = "trigger"
 # Stands for the workflow's outputs in a link. No node can have this id.
 OUTPUTS = "(outputs)"
+# The type of the span that each use of a skill gets.
+SKILL = "skill"
 RESERVED = frozenset({TRIGGER, "item", "index", "previous", "secrets"})
+_NONE: frozenset[Never] = frozenset()
 
 
 class Link(NamedTuple):
@@ -104,13 +108,16 @@ class PlannedNode(Reader):
         "body",
         "callee",
         "dependants",
+        "followers",
         "guards",
         "id",
         "keys",
+        "knows",
         "position",
         "reading",
         "routes_in",
         "scope",
+        "skills",
         "waits_for",
     )
 
@@ -124,7 +131,12 @@ class PlannedNode(Reader):
         self.dependants: list[PlannedNode] = []
         self.routes_in: list[tuple[str, str]] = []
         # The nearest approvals through which alone this node can be reached.
-        self.guards: frozenset[str] = frozenset()
+        self.guards: frozenset[str] = _NONE
+        # The skills that it may use: each name, with `@version` if that is pinned.
+        self.skills: dict[str, str] = {}
+        # Those of them that only a `can_trigger` leads to, and the sensitive skills whose data it may read.
+        self.followers: frozenset[str] = _NONE
+        self.knows: frozenset[Offer] = _NONE
 
     @property
     def data(self) -> dict[str, Json]:
@@ -181,17 +193,26 @@ class Plan:
     links: list[Link] = field(default_factory=list)
     problems: list[Diagnostic] = field(default_factory=list)
     proof: "Prover | None" = None
+    skills: Offers = field(default_factory=Offers)
+    # In a destructive skill's workflow: the errors that it would have without that skill's confirmation.
+    needs_confirmation: list[Diagnostic] = field(default_factory=list)
 
     @property
     def file(self) -> str:
         return self.document.file
 
     def along(self, names: Iterable[str]) -> list[PlannedNode]:
-        """The nodes that the ids of a path lead through, into called workflows too, as far as they exist."""
-        plan, owner, found = self, None, []
+        """The nodes that the ids of a path lead through, into calls and skills too, as far as they exist."""
+        plan, found = self, list[PlannedNode]()
+        owner: PlannedNode | None = None
         for name in names:
-            planned = plan.nodes.get(name)
-            if planned is None or planned.scope.owner is not owner:
+            if owner and owner.skills:
+                usual = self.skills.serving(owner.skills.get(name, name))
+                offer = next((one for one in (*usual, *self.skills.every()) if one.skill.name == name), None)
+                planned = offer and use_of(offer)
+            elif (planned := plan.nodes.get(name)) and planned.scope.owner is not owner:
+                break
+            if planned is None:
                 break
             found.append(planned)
             plan, owner = (planned.callee, None) if planned.callee else (plan, planned)
@@ -206,3 +227,11 @@ class Plan:
         severity: Literal["error", "warning"] = "error",
     ) -> None:
         self.problems.append(self.document.diagnostic(keys, code, message, node=node, severity=severity))
+
+
+def use_of(offer: Offer) -> PlannedNode:
+    """A use of a skill, as the one node of a scope. Its failure is for the node around it to handle."""
+    reading = Reading({"id": offer.skill.name, "type": SKILL}, Node, routes={ERROR_ROUTE: []})
+    planned = PlannedNode(offer.skill.name, (), reading, Scope(()))
+    planned.callee = offer.plan
+    return planned

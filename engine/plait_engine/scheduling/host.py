@@ -54,6 +54,9 @@ class Host(Protocol):
     async def back_off(self, retries: int) -> None:
         """Sleeps before a node's next attempt."""
 
+    async def take_turn(self) -> None:
+        """Lets other branches, timers and Stop in, between nodes that never wait."""
+
     def now(self) -> float: ...
 
     def after(self, seconds: float, callback: Callable[[], None]) -> Timer: ...

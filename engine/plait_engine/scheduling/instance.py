@@ -25,6 +25,7 @@ from plait_engine.values import Json, check, check_length, excerpt
 
 if TYPE_CHECKING:
     from plait_engine.scheduling.scheduler import Boundary, ScopeRun
+    from plait_engine.scheduling.uses import SkillUses
 
 
 class InnerFailure(Failure):
@@ -188,6 +189,9 @@ class Instance:
             self.path, now, self.steps - 1, "approval", message, data, editable, timeout and now + timeout
         )
         return await self.host.ask(self.region, question)
+
+    def skills(self) -> "SkillUses":
+        return self.outer.scheduler.open_skills(self)
 
     def parts(self, key: str) -> dict[Keys, list[Part]]:
         return dict(parts_in(self.planned.data.get(key), self.visible))

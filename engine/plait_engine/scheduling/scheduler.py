@@ -1,7 +1,5 @@
 """Decides each node of a scope once, as soon as all that it waits for has settled."""
 
-import asyncio
-
 from plait_engine.budget import Budget
 from plait_engine.errors import Failure, listed
 from plait_engine.events import NodeEnded, RunEnded, ScopeFailing
@@ -9,10 +7,12 @@ from plait_engine.expressions import Variables
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.paths import hidden_name
 from plait_engine.planning import Plan, PlannedNode, Scope
+from plait_engine.planning.offers import Offers
 from plait_engine.planning.plan import TRIGGER, Result
 from plait_engine.scheduling.host import Host
 from plait_engine.scheduling.instance import Instance
 from plait_engine.scheduling.regions import Branches, Clock, Region, Stopped
+from plait_engine.scheduling.uses import SkillUses
 from plait_engine.scheduling.watched import WatchedInstance, Watcher
 from plait_engine.values import Json, check
 
@@ -32,12 +32,14 @@ class Scheduler:
         self.turn_left = _NODES_PER_TURN
         self.watcher: Watcher | None = None
         self.instance = Instance
+        self.offers = Offers()
 
     def debug(self, watcher: Watcher | None) -> None:
         """From now on, nodes heed pins, changed inputs and the watcher. An ordinary run is spared that."""
         self.watcher, self.instance = watcher, WatchedInstance
 
     async def run(self, plan: Plan, inputs: dict[str, Json]) -> RunEnded:
+        self.offers = plan.skills
         root = Boundary(self, "", self.region)
         root.limit_time(plan.timeout, "The run", "'timeout' under 'workflow'")
         try:
@@ -96,6 +98,9 @@ class Scheduler:
         self, scope: Scope, file: str, prefix: str, variables: Variables, boundary: "Boundary", region: Region
     ) -> "ScopeRun":
         return ScopeRun(self, scope, file, prefix, variables, boundary, region)
+
+    def open_skills(self, instance: Instance) -> SkillUses:
+        return SkillUses(instance)
 
     def open_boundary(self, path: str, outer: Region) -> "Boundary":
         return Boundary(self, path, Region(outer))
@@ -185,7 +190,7 @@ class ScopeRun:
             scheduler.turn_left -= 1
             if scheduler.turn_left <= 0:
                 scheduler.turn_left = _NODES_PER_TURN
-                await asyncio.sleep(0)
+                await scheduler.host.take_turn()
             await self.decide(planned)
             freed = None
             for dependant in planned.dependants:

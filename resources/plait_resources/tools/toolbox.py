@@ -21,6 +21,7 @@ from plait_resources.settings import Settings
 from plait_resources.tools.entries import ToolInfo
 from plait_resources.tools.functions import Function
 from plait_resources.tools.names import built_ins
+from plait_resources.tools.skill_files import prepare_skill_file
 
 if TYPE_CHECKING:
     from plait_resources.code.runner import CodeRunner
@@ -111,9 +112,11 @@ class Tools:
             return await (await self._toolbox.web()).prepare(request)
         if kind == "retrieve":
             return self._searches.retrieval(request)
+        if kind == "skill_file":
+            return prepare_skill_file(self._toolbox.root, request)
         message = (
             f"Nothing answers a step of the kind '{kind}'. "
-            "The kinds are model, tool, tools, code, http and retrieve."
+            "The kinds are model, tool, tools, code, http, retrieve, route and skill_file."
         )
         raise Failure(message, final=True)
 

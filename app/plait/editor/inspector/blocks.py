@@ -125,4 +125,9 @@ def _step(step: Step, is_one_of_many: bool) -> Iterator[Block]:
     if not (is_model and any(event.attempt.wire for event in step.attempts)):
         yield Block(f"{call}Request", step.start.request, aside=is_model or not is_one_of_many)
     if step.end and is_one_of_many and not is_model:
-        yield Block(f"{call}Answer", step.end.error or step.end.value, "bad" if step.end.error else "muted")
+        args = step.start.request.get("args") if isinstance(step.start.request, dict) else None
+        query, tone = (
+            args.get("query", "") if isinstance(args, dict) else "",
+            "bad" if step.end.error else "muted",
+        )
+        yield Block(f"{call}Answer", step.end.error or step.end.value, tone, query=as_text(query))

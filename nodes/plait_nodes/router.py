@@ -1,0 +1,288 @@
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
+
+from plait_engine.fields import Ids, Labelled, Receives, Route, Shown, Skills, Template
+from plait_engine.node import Context, Node, Outcome
+from plait_engine.planning.offers import object_of
+from plait_engine.ports import Message, ModelRequest
+from plait_engine.scheduling.uses import SkillUses
+from plait_engine.schemas import fault_in_schema
+from plait_engine.skills import ACT, ASK, Label, RouteReply, RouteRequest
+from plait_engine.validation import Section
+from plait_engine.values import Json, as_text, excerpt
+from plait_nodes.choosing import DEFAULT, Choice, Option, by_model, picked
+from plait_nodes.ladder import Ladder
+from plait_nodes.llm import read_messages
+from plait_nodes.procedure import inputs_for
+
+SKILL = "skill"
+# How many options a person is offered.
+_OFFERED = 5
+_DECIDING = Shown(group="Deciding")
+_MODEL = Shown(group="Model options")
+
+
+def _schemas(params: dict[str, Json]) -> dict[str, dict[str, Json]]:
+    return {name: {"type": given} if isinstance(given, str) else given for name, given in params.items()}
+
+
+def _check_params(params: dict[str, Json]) -> dict[str, Json]:
+    for name, schema in _schemas(params).items():
+        if not isinstance(schema, dict):
+            raise ValueError(f"Give the param '{name}' a type, such as string, or a JSON Schema.")
+        if fault := fault_in_schema(schema):
+            raise ValueError(fault)
+    return params
+
+
+class LabelledRoute(Section):
+    description: str = Field("", description="Which requests belong here.")
+    examples: Ids = Field(default_factory=list, description="Requests that belong here.")
+    counter_examples: Ids = Field(default_factory=list, description="Requests that seem to, and do not.")
+    params: Annotated[dict[str, Json], AfterValidator(_check_params)] = Field(
+        default_factory=dict, description="What to take from the request: each name's type or JSON Schema."
+    )
+    tags: Ids = Field(default_factory=list, description="Intents that favour it in local matching.")
+    bias_weight: Annotated[float, Field(ge=0, le=100)] = Field(1, description="Its weight in local matching.")
+    writes: bool = Field(False, description="Whether it leads to a write. On a near tie, reading wins.")
+    then: Ids = Field(default_factory=list, description="Nodes to run if it is taken.")
+
+
+def _check_labels(routes: dict[str, LabelledRoute | None]) -> dict[str, LabelledRoute | None]:
+    for label in routes:
+        if label in (DEFAULT, SKILL) or not label.strip():
+            raise ValueError(f"A route cannot have the label '{label}'. Choose another.")
+    return routes
+
+
+class Router(Node):
+    """Sends a request down one of its labelled routes, or to a skill. It asks back when it is not sure.
+
+    Its value is `{route, skill, confidence, params, result}`. `route` is a label, `skill` or `default`.
+    """
+
+    type_name = "router"
+    title = "Router"
+    icon = "call-split"
+    hue = "orange"
+    starter: ClassVar = {"input": "", "routes": {}, "default": []}
+
+    input: Annotated[Json, Template(), Receives()] = Field(description="The request.")
+    routes: Annotated[dict[str, LabelledRoute | None], AfterValidator(_check_labels), Labelled()] = Field(
+        default_factory=dict,
+        description="By label: `description`, `examples`, `counter_examples`, `params` and `then`.",
+    )
+    # No template: data may choose only among these.
+    skills: Annotated[Ids, Skills(), Shown("skills")] = Field(
+        default_factory=list, description="Skills that it may choose and run: names, `DOMAIN.*` or `*`."
+    )
+    then: Annotated[Ids, Route(SKILL, only_with="skills")] = Field(
+        default_factory=list, description="Nodes to run after a skill."
+    )
+    otherwise: Annotated[Ids, Route("rejected", "rejected", only_with="else")] = Field(
+        default_factory=list, alias="else", description="Nodes to run if a person rejects the skill."
+    )
+    default: Annotated[Ids, Route(DEFAULT)] = Field(description="Nodes to run if nothing fits.")
+    decide: Annotated[Literal["model", "local", "local_first"], _DECIDING] = Field(
+        "model", description="`local` never calls a model, and `local_first` only when it is not sure."
+    )
+    act_from: Annotated[float, Field(ge=0, le=1), Template(), _DECIDING] = Field(
+        ACT, description="The confidence from which it acts."
+    )
+    ask_from: Annotated[float, Field(ge=0, le=1), Template(), _DECIDING] = Field(
+        ASK, description="The confidence from which it asks back. If not below `act_from`, it never asks."
+    )
+    question: Annotated[str, Template(), Shown("prose", _DECIDING.group)] = Field(
+        "Which of these do you mean?", description="What it asks back, above the likeliest options."
+    )
+    params_question: Annotated[str, Template(), Shown("prose", _DECIDING.group)] = Field(
+        "Please give these details.", description="What it asks when the request lacks required params."
+    )
+    shortlist: Annotated[int, Field(ge=1, le=1000), _DECIDING] = Field(
+        8, description="The most options that the model sees. Local matching picks them."
+    )
+    tags: Annotated[Ids, Template(), _DECIDING] = Field(
+        default_factory=list, description="Intents already known of the request, for local matching."
+    )
+    model: Annotated[str | None, Template(), Shown("model", _MODEL.group)] = Field(
+        None, description="A name under `models` in plait.yaml, or with `provider` the vendor's own name."
+    )
+    provider: Annotated[str | None, Template(), Shown("provider", _MODEL.group)] = Field(
+        None, description="A vendor, or a name under `providers`, to call directly."
+    )
+    temperature: Annotated[Annotated[float, Field(ge=0, le=2)] | None, Template(), _MODEL] = Field(
+        None, description="How freely the model chooses. Not sent unless it is set."
+    )
+    instructions: Annotated[str | None, Template(), Shown("prose", _MODEL.group)] = Field(
+        None, description="More guidance for the model."
+    )
+    messages: Annotated[Annotated[Json, AfterValidator(read_messages)], Template(), _MODEL] = Field(
+        None, description="The conversation before the request, as a list of {role, content}."
+    )
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not (self.routes or self.skills):
+            raise PydanticCustomError("missing-field", "Give the router 'routes' or 'skills' to choose from.")
+        if self.then and not self.skills:
+            raise ValueError("A router's own 'then' follows a skill. Put it under a route, or add 'skills'.")
+        if self.provider is not None and self.model is None:
+            raise PydanticCustomError(
+                "missing-field", "Add the field 'model': the provider's name for the model."
+            )
+        return self
+
+    async def run(self, context: Context) -> Outcome:
+        uses = context.skills()
+        routing = _Routing(self, context, uses)
+        option, confidence, params = await routing.decide()
+        value = {"route": DEFAULT, "skill": None, "confidence": confidence, "params": params, "result": None}
+        if option and option.is_skill:
+            value |= {"route": SKILL, "skill": option.name}
+        elif option:
+            value["route"] = option.name
+        if value["skill"] or uses.has_begun:
+            value = uses.begin(value)
+        if value["skill"] is None:
+            return Outcome(value, f"routes.{option.name}" if option else DEFAULT, note=routing.note())
+        offer = uses.offer(uses.keys[value["skill"]])
+        outcome = (await Ladder(context, uses).climb(offer, inputs_for(offer, value["params"]))).outcome
+        value = value | {"result": outcome.value}
+        return Outcome(value, outcome.route or "then", outcome.status, routing.note(outcome.note))
+
+    @classmethod
+    def summary(cls, fields: Mapping[str, Json]) -> list[str]:
+        skills = fields.get("skills") or []
+        decider = "local matching" if fields.get("decide") == "local" else fields.get("model") or "default"
+        among = ", ".join(map(str, skills)) if isinstance(skills, list) else skills
+        return [" · ".join(excerpt(part) for part in (decider, among or fields.get("input")) if part)]
+
+    @classmethod
+    def action(cls, fields: Mapping[str, Json]) -> tuple[str, Json] | None:
+        return (f"the router {fields['id']}", {"skills": fields["skills"]}) if fields.get("skills") else None
+
+    @classmethod
+    def label_taken(cls, value: Json) -> str | None:
+        return as_text(value.get("route")) if isinstance(value, dict) else None
+
+    @classmethod
+    def value_schema(cls, fields: Mapping[str, Json]) -> Json:
+        routes = fields.get("routes")
+        sections = (
+            [one for one in routes.values() if isinstance(one, dict)] if isinstance(routes, dict) else []
+        )
+        declared = (one["params"] for one in sections if isinstance(one.get("params"), dict))
+        params = {name: schema for some in declared for name, schema in _schemas(some).items()}
+        text = {"type": "string"}
+        parts = {"route": text, "skill": text, "confidence": {"type": "number"}}
+        return {"properties": parts | {"params": {"properties": params}, "result": {}}}
+
+
+class _Routing:
+    """One decision, from the request to an option with all of its params."""
+
+    def __init__(self, router: Router, context: Context, uses: SkillUses) -> None:
+        self.router, self.context = router, context
+        self.text = "" if router.input is None else as_text(router.input)
+        self.may_ask = router.ask_from < router.act_from
+        self.notes: list[str] = []
+        self.routes = {label: route or LabelledRoute() for label, route in router.routes.items()}
+        self.options: dict[str, Option] = {}
+        for label, route in self.routes.items():
+            texts = route.description, route.examples, route.counter_examples
+            self.options[label] = Option(
+                label, False, *texts, object_of(_schemas(route.params)), route.writes
+            )
+        for name, key in uses.keys.items():
+            if name not in self.options and name != DEFAULT and not uses.is_running(name):
+                skill = (offer := uses.offer(key)).skill
+                texts = skill.description, list(skill.examples), list(skill.counter_examples)
+                self.options[name] = Option(name, True, *texts, offer.inputs, not offer.only_reads)
+
+    def note(self, *more: str | None) -> str | None:
+        return " ".join(dict.fromkeys(filter(None, (*self.notes, *more)))) or None
+
+    async def decide(self) -> tuple[Option | None, float, dict[str, Json]]:
+        router = self.router
+        choice = await self.choose()
+        if choice.option and router.ask_from <= choice.confidence < router.act_from:
+            choice = await self.ask_back(choice.option, choice)
+        option, confidence, found = choice.option, choice.confidence, choice.params
+        if option is None or confidence < router.act_from:
+            return None, confidence, {}
+        if found is None and option.needs_a_model and router.decide != "local":
+            found = (await self.ask_model([option])).params
+        params = option.settled(found or {}, self.text)
+        if form := option.form_for(params):
+            absent = ", ".join(form["required"])
+            message = f"{router.params_question}\n{option.name}: {absent}"
+            answer = await self.context.question(message, form) if self.may_ask else None
+            if answer is None or answer.choice != "answer":
+                self.notes.append(f"'{option.name}' fits, but the request lacks {absent}.")
+                return None, confidence, {}
+            params |= {name: answer.data[name] for name in form["required"]}
+        return option, confidence, params
+
+    async def choose(self) -> Choice:
+        router, options = self.router, list(self.options.values())
+        if not (options and self.text.strip()):
+            return Choice(None, 0.0, [])
+        # Matching also takes out the skills whose health has fallen.
+        if router.decide != "model" or len(options) > router.shortlist or len(options) > len(self.routes):
+            ranked = await self.match()
+            options = [option for option, _ in ranked]
+            is_sure = router.decide == "local_first" and ranked and ranked[0][1] >= router.act_from
+            if ranked and (is_sure or router.decide == "local"):
+                return Choice(*ranked[0], options[1:])
+            if router.decide != "local" and len(self.routes) <= router.shortlist:
+                # Words alone may miss a route that the model would know, and these few cost little.
+                options += [
+                    self.options[label] for label in self.routes if self.options[label] not in options
+                ]
+        return await self.ask_model(options) if options else Choice(None, 0.0, [])
+
+    async def match(self) -> list[tuple[Option, float]]:
+        labels = [
+            Label(name=label, **route.model_dump(exclude={"then", "params"}, exclude_defaults=True))  # type: ignore[typeddict-item]
+            for label, route in self.routes.items()
+        ]
+        skills = [name for name, option in self.options.items() if option.is_skill]
+        request = RouteRequest(text=self.text, routes=labels, skills=skills, top=self.router.shortlist)
+        if self.router.tags:
+            request["tags"] = self.router.tags
+        reply: RouteReply = await self.context.step("route", request, "readonly")
+        self.notes += [reply["note"]] if "note" in reply else []
+        matches = (match for match in reply["matches"] if match["name"] in self.options)
+        return [(self.options[match["name"]], match["confidence"]) for match in matches]
+
+    async def ask_model(self, options: list[Option]) -> Choice:
+        router = self.router
+        messages = [*(router.messages or []), Message(role="user", content=self.text)]
+        request: ModelRequest = {"model": router.model or "default", "messages": messages}
+        for option in ("provider", "temperature"):
+            if (value := getattr(router, option)) is not None:
+                request[option] = value
+        return await by_model(partial(self.context.step, "model"), request, options, router.instructions)
+
+    async def ask_back(self, likeliest: Option, choice: Choice) -> Choice:
+        """Once. They name an option, or say more, and then the request is judged again with that."""
+        shown = [likeliest, *choice.others][:_OFFERED]
+        lines = (
+            f"{number}. {': '.join(filter(None, (one.name, excerpt(one.description, 120))))}"
+            for number, one in enumerate(shown, 1)
+        )
+        schema = {"type": "string", "examples": [one.name for one in shown]}
+        answer = await self.context.question("\n".join([self.router.question, *lines]), schema)
+        if answer.choice != "answer":
+            self.notes.append("It asked back, and got no answer.")
+            return choice
+        if option := picked(answer.data, shown, {one.name: one for one in (likeliest, *choice.others)}):
+            self.notes.append(f"It asked back, and a person chose '{option.name}'.")
+            return Choice(option, 1.0, [], choice.params if option is likeliest else None)
+        self.notes.append("It asked back, and judged the request again with the answer.")
+        self.text = f"{self.text}\n{answer.data}"
+        return await self.choose()

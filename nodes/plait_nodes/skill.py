@@ -1,0 +1,59 @@
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from plait_engine.fields import Arguments, CalleeInputs, Ids, Receives, Route, Shown, Skills, Template
+from plait_engine.node import Context, Node, Outcome
+from plait_engine.values import Json, excerpt
+from plait_nodes.ladder import Ladder
+from plait_nodes.procedure import inputs_for
+
+
+class Skill(Node):
+    """Runs a skill of the library, which sees nothing but its own inputs. A destructive one asks first.
+
+    Its value is the skill's result, or with `brief`, a short text about it.
+    """
+
+    type_name = "skill"
+    title = "Skill"
+    icon = "school-outline"
+    hue = "green"
+    starter: ClassVar = {"skill": ""}
+
+    # No template: data must never choose what runs.
+    skill: Annotated[str, Field(min_length=1), Skills(version="version"), Shown("skill")] = Field(
+        description="The name of a skill under skills/."
+    )
+    args: Annotated[Arguments, Template(), CalleeInputs(), Shown("arguments"), Receives()] = Field(
+        None, description="Its inputs."
+    )
+    version: str | int | float | None = Field(
+        None, description="Pins a version. Otherwise it gets the current one, or one that has a share."
+    )
+    brief: bool = Field(False, description="Hands on the skill's brief. The trace keeps the whole result.")
+    auto_approve: Annotated[Ids, Shown("tools", "Approvals")] = Field(
+        default_factory=list, description="Tools with which a skill of instructions may write unasked."
+    )
+    otherwise: Annotated[Ids, Route("rejected", "rejected", only_with="else")] = Field(
+        default_factory=list, alias="else", description="Nodes to run if a person rejects it."
+    )
+
+    async def run(self, context: Context) -> Outcome:
+        uses = context.skills()
+        offer = uses.offer(next(iter(uses.keys.values())))
+        args = inputs_for(offer, self.args or {})
+        uses.begin({})
+        climbed = await Ladder(context, uses, None, tuple(self.auto_approve)).climb(offer, args)
+        outcome = climbed.outcome
+        return Outcome(climbed.brief, note=outcome.note) if self.brief and not outcome.route else outcome
+
+    @classmethod
+    def summary(cls, fields: Mapping[str, Json]) -> list[str]:
+        pin = "" if fields.get("version") is None else f"@{excerpt(fields['version'])}"
+        return [excerpt(fields.get("skill") or "no skill yet") + pin]
+
+    @classmethod
+    def action(cls, fields: Mapping[str, Json]) -> tuple[str, Json] | None:
+        return f"the skill {fields.get('skill')}", fields.get("args") or {}
