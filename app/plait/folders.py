@@ -28,15 +28,26 @@ def name_in(root: Path, path: Path) -> str:
     return Path(os.path.relpath(path.resolve(), root)).as_posix()
 
 
+def is_passed_over(folder_name: str) -> bool:
+    return folder_name.startswith(".") or folder_name in _NOT_OURS
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_passed_over(name))
+        yield from (Path(parent, name) for name in sorted(names))
+
+
 def workflow_files(folder: Path) -> Iterator[Path]:
     """The YAML files under a folder that hold a workflow, or are named as one."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NOT_OURS)
-        for path in (Path(parent, name) for name in sorted(names)):
-            if path.suffix.lower() in (".yaml", ".yml") and path.name != SETTINGS_FILE:
-                with suppress(OSError), path.open("rb") as file:
-                    if path.stem == "workflow" or _WORKFLOW_KEY.search(file.read(256 * 1024)):
-                        yield path
+    return filter(is_workflow_file, files_under(folder))
+
+
+def is_workflow_file(path: Path) -> bool:
+    if path.suffix.lower() in (".yaml", ".yml") and path.name != SETTINGS_FILE:
+        with suppress(OSError), path.open("rb") as file:
+            return path.stem == "workflow" or _WORKFLOW_KEY.search(file.read(256 * 1024)) is not None
+    return False
 
 
 def ignore_secrets(root: Path) -> None:

@@ -1,20 +1,19 @@
 """What Plait asks of git. Only `commit`, which the user asks for, may run a repository's hooks or filters."""
 
+import io
 import os
+import posixpath
 import re
 import subprocess
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import unified_diff as diff_lines
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from plait.folders import STATE_FOLDER
 from plait_engine import limits
-from plait_engine.document.changes import same
 from plait_engine.errors import Invalid
-from plait_engine.planning import Plan, PlannedNode
-from plait_engine.values import Json
 
 # A partial clone fetches a missing file on demand, through a command that the repository's settings name.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
@@ -22,6 +21,7 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0"}
 _PRIVATE = re.compile(rf"(?:^|/)(?:\.env(?:\.(?!example$)[^/]*)?$|{re.escape(STATE_FOLDER)}/)")
 _READ_SECONDS = 20
+_NAMED = ("refs/heads", "refs/remotes", "refs/tags")
 
 
 def head_text(path: Path) -> str | None:
@@ -68,22 +68,75 @@ def unified_diff(old: str, new: str, name: str) -> str:
     return "".join(f"{line}\n" for line in diff_lines(before, after, f"a/{name}", f"b/{name}", lineterm=""))
 
 
-def changed_nodes(old: Plan, new: Plan) -> dict[str, Literal["added", "changed", "removed"]]:
-    """By id. A frame is changed only if its own fields are, and a node also if it has changed frames."""
-    marks: dict[str, Literal["added", "changed", "removed"]] = {}
-    for node in new.nodes.values():
-        if node.id not in old.nodes:
-            marks[node.id] = "added"
-        elif not same(_own_part(old.nodes[node.id]), _own_part(node)):
-            marks[node.id] = "changed"
-    return marks | dict.fromkeys((name for name in old.nodes if name not in new.nodes), "removed")
+def commit_named(folder: Path, revision: str) -> str | None:
+    """The full hash of a branch, a tag or any other name for a commit."""
+    found = _read(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    return found.decode().strip() if found and not found.startswith(b"^") else None
 
 
-def _own_part(node: PlannedNode) -> Json:
+def merge_base(folder: Path, first: str, second: str) -> str | None:
+    """Of two hashes."""
+    return (_read(folder, "merge-base", first, second) or b"").decode().strip() or None
+
+
+class Revision(NamedTuple):
+    name: str
+    subject: str
+    kind: Literal["branch", "tag", "commit"]
+
+
+def revisions(folder: Path, most: int = 200) -> list[Revision]:
+    """The branches and tags, and then the commits that touched a folder, the latest first."""
+    form = "--format=%(refname)%00%(refname:short)%00%(subject)"
+    refs = _read(folder, "for-each-ref", "--sort=-creatordate", f"--count={most}", form, *_NAMED) or b""
+    log = _read(folder, "log", "--no-show-signature", f"-{most}", "--format=%x00%h%x00%s", "--", ".") or b""
+    rows = (line.decode("utf-8", "replace").split("\0", 2) for line in (refs + log).split(b"\n") if line)
     return [
-        node.scope.owner and node.scope.owner.id,
-        {**node.data, node.body.keys[-1]: None} if node.body else node.data,
+        Revision(name, subject, "tag" if full.startswith("refs/tags/") else "branch" if full else "commit")
+        for full, name, subject in rows
     ]
+
+
+def files_at(folder: Path, commit_hash: str) -> list[str]:
+    """The files that a commit has under a folder, by their paths from it, but never its secrets."""
+    listing = _read(folder, "ls-tree", "-r", "-z", commit_hash)
+    if listing is None:
+        raise Invalid.because("git", f"Git cannot list the files of {commit_hash[:10]}. Fetch that commit.")
+    entries = (line.partition(b"\t") for line in listing.split(b"\0"))
+    return _shareable(name for kind, _, name in entries if b" blob " in kind)
+
+
+def files_now(folder: Path) -> list[str]:
+    """Those of the working tree under a folder that git does not ignore."""
+    names = _read(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or b""
+    return [name for name in _shareable(names.split(b"\0")) if (folder / name).is_file()]
+
+
+def _shareable(names: Iterable[bytes]) -> list[str]:
+    return sorted({name for name in map(os.fsdecode, names) if name and not _PRIVATE.search(name)})
+
+
+def contents_at(folder: Path, commit_hash: str, names: Iterable[str]) -> dict[str, bytes]:
+    """Files by their paths from a folder. One that the commit lacks is left out."""
+    prefix = os.fsdecode((_read(folder, "rev-parse", "--show-prefix") or b"").removesuffix(b"\n"))
+    # Git gives up on the whole batch at a path that leaves the repository.
+    paths = {
+        name: posixpath.normpath(posixpath.join(prefix, name))
+        for name in names
+        if not re.search("[\r\n\0]", name)
+    }
+    paths = {name: path for name, path in paths.items() if not path.startswith(("../", "/"))}
+    asked = b"".join(os.fsencode(f"{commit_hash}:{path}\n") for path in paths.values())
+    batch = _read(folder, "cat-file", "--batch", "--follow-symlinks", given=asked)
+    if batch is None:
+        raise Invalid.because("git", f"Git cannot read the files of {commit_hash[:10]}. Fetch that commit.")
+    stream, found = io.BytesIO(batch), {}
+    for name in paths:
+        *words, size = stream.readline().split()
+        if size.isdigit():
+            data = stream.read(int(size) + 1)[:-1]
+            found |= {name: data} if words[-1] == b"blob" else {}
+    return found
 
 
 def init(folder: Path) -> None:
@@ -129,22 +182,28 @@ def commit(paths: Iterable[Path], message: str) -> str:
 
 
 def _git(
-    folder: Path, arguments: Iterable[str], variables: Mapping[str, str], timeout: float | None = None
+    folder: Path,
+    arguments: Iterable[str],
+    variables: Mapping[str, str],
+    timeout: float | None = None,
+    given: bytes = b"",
 ) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run(
         ["git", "-C", str(folder), "--no-pager", "-c", "core.fsmonitor=", *arguments],
         env={**os.environ, **variables},
-        stdin=subprocess.DEVNULL,
+        input=given,
         capture_output=True,
         timeout=timeout,
         check=False,
     )
 
 
-def _read(folder: Path, *arguments: str, variables: Mapping[str, str] | None = None) -> bytes | None:
+def _read(
+    folder: Path, *arguments: str, variables: Mapping[str, str] | None = None, given: bytes = b""
+) -> bytes | None:
     """None if the command fails."""
     try:
-        done = _git(folder, arguments, {**_OFFLINE, **_READ_ONLY, **(variables or {})}, _READ_SECONDS)
+        done = _git(folder, arguments, {**_OFFLINE, **_READ_ONLY, **(variables or {})}, _READ_SECONDS, given)
     except (OSError, subprocess.TimeoutExpired):
         return None
     return None if done.returncode else done.stdout

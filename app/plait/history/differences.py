@@ -14,6 +14,8 @@ _LONGEST_SAME = 400
 _LONGEST_CHANGED = 2000
 # difflib's time can grow with the product of the lengths. Past this, the middle counts as one change.
 _MOST_PAIRINGS = 1_000_000
+# Past this, difflib is let to pass over common words, which is quicker and marks more than changed.
+_MOST_EXACT = 100_000
 # Chinese has no spaces, so each of its characters is a word.
 _WORD = re.compile(r"[^\W\u2e80-\ud7ff\uf900-\U0003ffff]+|\s+|.", re.DOTALL)
 
@@ -30,6 +32,10 @@ class Row(NamedTuple):
     b: list[Piece] | None = None
     changed: bool = False
     remark: str = ""
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
 def lines_of(value: Json) -> list[str]:
@@ -61,13 +67,25 @@ def _blocks(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[bool, Sequence
     left, right = a[start : len(a) - end], b[start : len(b) - end]
     if start:
         yield False, a[:start], b[:start]
-    if len(left) * len(right) > _MOST_PAIRINGS:
+    if (size := len(left) * len(right)) > _MOST_PAIRINGS:
         yield True, left, right
     else:
-        for kind, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes():
+        for kind, i, j, k, m in SequenceMatcher(None, left, right, autojunk=size > _MOST_EXACT).get_opcodes():
             yield kind != "equal", left[i:j], right[k:m]
     if end:
         yield False, a[-end:], b[-end:]
+
+
+def word_by_word(a: str, b: str) -> Iterator[tuple[bool, str, str]]:
+    """Stretches of two texts, each with whether it differs. Lines are matched first, which keeps it quick."""
+    for differs, left, right in _blocks(a.splitlines(keepends=True), b.splitlines(keepends=True)):
+        old, new = "".join(left), "".join(right)
+        if differs and old and new:
+            yield from (
+                (flag, "".join(i), "".join(j)) for flag, i, j in _blocks(words_of(old), words_of(new))
+            )
+        else:
+            yield differs, old, new
 
 
 def _piece(text: str, changed: bool) -> Piece:

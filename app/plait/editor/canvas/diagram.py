@@ -1,27 +1,24 @@
 """A plan as boxes and wires, and what lies at a point of it."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from plait.editor.canvas.boxes import HEADER, Box, Rows, bounds_of
 from plait.editor.canvas.wires import Wire
 from plait_engine.document.layout import NOTE, Layout
-from plait_engine.fields import Route
-from plait_engine.node import ERROR_ROUTE, Node, marked
+from plait_engine.node import ERROR_ROUTE, Node, routes_of
 from plait_engine.planning import Link, Plan, PlannedNode
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 
 
-@cache
-def _route_rows(kind: type[Node], handles_errors: bool) -> Rows:
-    routes = sorted(marked(kind, Route).items(), key=lambda entry: entry[0] == ERROR_ROUTE)
-    return tuple((key, route.label) for key, route in routes if handles_errors or key != ERROR_ROUTE)
-
-
 def _rows_of(planned: PlannedNode) -> Rows:
-    return _route_rows(planned.reading.node_type or Node, ERROR_ROUTE in planned.reading.data)
+    reading = planned.reading
+    routes, handles_errors = routes_of(reading.node_type or Node, reading.data), ERROR_ROUTE in reading.data
+    if len(routes) == 1 and not handles_errors:
+        return ()
+    return tuple((key, route.label) for key, route in routes.items() if handles_errors or key != ERROR_ROUTE)
 
 
 def _end_rows(plan: Plan) -> tuple[Rows, Rows]:

@@ -39,9 +39,10 @@ class Heads(QObject):
     async def mark(self, sheet: Sheet) -> None:
         marks: dict[str, str] = {}
         if (head := self.plans.get(sheet.name)) and not sheet.read_only:
-            from plait import git
+            from plait.diffing.workflows import Comparison
 
-            marks = dict(await asyncio.to_thread(git.changed_nodes, head, sheet.plan))
+            found = await asyncio.to_thread(Comparison, head, sheet.plan)
+            marks = {name: change.status for name, change in found.nodes.items()}
         if marks != sheet.git_marks:
             sheet.git_marks = marks
             sheet.problems_changed.emit()

@@ -20,7 +20,7 @@ from plait_engine.document.files import read_text, write_text
 from plait_engine.document.layout import NOTE, Layout, format_layout, layout_path
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid
-from plait_engine.fields import Callee
+from plait_engine.fields import Callee, Skills
 from plait_engine.node import marked
 from plait_engine.paths import segments
 from plait_engine.planning import Loader, Plan
@@ -42,10 +42,9 @@ def line_start(text: str, line: int) -> int:
 
 
 def _calls_files(plan: Plan) -> bool:
-    """An edit's own plan has not read the files that it calls."""
-    return any(
-        kind and marked(kind, Callee) for kind in {node.reading.node_type for node in plan.nodes.values()}
-    )
+    """An edit's own plan has not read the files that it calls, nor its skills."""
+    kinds = {node.reading.node_type for node in plan.nodes.values()}
+    return any(kind and (marked(kind, Callee) or marked(kind, Skills)) for kind in kinds)
 
 
 class Sheet(QObject):

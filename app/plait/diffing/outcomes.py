@@ -1,0 +1,153 @@
+"""How the tests, the scores of evals and the cost differ between two sides. No model is called."""
+
+import asyncio
+import posixpath
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from plait.diffing.hiding import Hiding
+from plait.diffing.sides import Side, is_under, projects_in
+from plait.evaluation import comparing
+from plait.evaluation.baselines import BASELINE_SUFFIX, Baseline, parse_baselines
+from plait.testing.places import is_ours, tests_of
+from plait.testing.running import CaseResult, Report, run_tests
+from plait_engine.errors import Diagnostic, Invalid
+
+
+class Case(Struct, frozen=True):
+    file: str
+    name: str
+    why: str = ""
+
+
+class Totals(Struct):
+    """Tokens and cost are as recorded, over the cases that pass on both sides. An unknown cost is None."""
+
+    cases: int = 0
+    passed: int = 0
+    untested: int = 0
+    tokens: int = 0
+    cost_usd: float | None = 0.0
+
+
+class Tests(Struct):
+    """`failing` has every case that fails now, and `broken` those of them that passed before."""
+
+    old: Totals
+    new: Totals
+    broken: list[Case] = []
+    failing: list[Case] = []
+    mended: list[Case] = []
+    added: list[Case] = []
+    removed: list[Case] = []
+    newly_untested: list[str] = []
+    problems: list[Diagnostic] = []
+    costed: int = 0
+
+
+class Score(Struct, frozen=True):
+    file: str
+    change: comparing.Change
+
+
+class Outcomes(Struct):
+    """`is_fresh` says that the new scores are from a run of the evals, and not from a committed baseline."""
+
+    tests: Tests
+    scores: list[Score] = []
+    problems: list[Diagnostic] = []
+    is_fresh: bool = False
+
+
+def _run(side: Side, others: list[str]) -> Report:
+    names = (name for name in side.in_scope if not any(is_under(name, other) for other in others))
+    paths = [tests_of(side.root / name) if side.is_file else side.root / name for name in names]
+    files = [path for path in paths if path.is_file() and is_ours(path)]
+    return asyncio.run(run_tests(side.root, files, read=side.read))
+
+
+def _place(side: Side, name: str) -> str:
+    """So that the files of two folders, or those beside two files, pair up."""
+    return "" if side.is_file else posixpath.relpath(name, side.scope or ".")
+
+
+def _add_tests(
+    tests: Tests, folder: str, sides: tuple[Side, Side], others: list[str], hiding: Hiding
+) -> None:
+    reports = [_run(side, others) for side in sides]
+    before, after = (
+        {(_place(side, result.file), result.name): result for result in report.results}
+        for side, report in zip(sides, reports, strict=True)
+    )
+
+    def case(result: CaseResult) -> Case:
+        why = result.findings[0].message if result.findings else ""
+        return Case(folder + result.file, hiding.value(result.name), hiding.value(why))
+
+    for key, now in after.items():
+        was = before.get(key)
+        if not now.passed:
+            (tests.broken if was and was.passed else tests.failing).append(case(now))
+        elif was is None or not was.passed:
+            (tests.mended if was else tests.added).append(case(now))
+        else:
+            tests.costed += 1
+            for totals, usage in ((tests.old, was.usage), (tests.new, now.usage)):
+                totals.tokens += usage.tokens
+                is_known = totals.cost_usd is not None and usage.cost_usd is not None
+                totals.cost_usd = (totals.cost_usd or 0) + (usage.cost_usd or 0) if is_known else None
+    cannot_run = {problem.file for problem in reports[1].problems}
+    tests.removed += (case(was) for key, was in before.items() if key not in after and not cannot_run)
+    for totals, report in zip((tests.old, tests.new), reports, strict=True):
+        totals.cases += len(report.results)
+        totals.passed += sum(result.passed for result in report.results)
+        totals.untested += len(report.untested)
+    known = {(_place(sides[0], branch.file), branch.node, branch.route) for branch in reports[0].untested}
+    tests.newly_untested += (
+        f"{folder}{branch.file}: {branch.node}.{branch.route}"
+        for branch in reports[1].untested
+        if (_place(sides[1], branch.file), branch.node, branch.route) not in known
+    )
+    tests.problems += (
+        replace(one, file=folder + (one.file or "")) for one in hiding.problems(reports[1].problems)
+    )
+
+
+def _baselines(side: Side, problems: list[Diagnostic]) -> dict[str, dict[str, Baseline]]:
+    """By the path of each evals file, less its suffix, from the folder that is compared."""
+    folder, found = posixpath.dirname(side.scope) if side.is_file else side.scope, {}
+    for name in side.files(folder):
+        if name.endswith(BASELINE_SUFFIX) and (not side.is_file or posixpath.dirname(name) == folder):
+            try:
+                place = posixpath.relpath(name, folder or ".").removesuffix(BASELINE_SUFFIX)
+                found[place] = parse_baselines(side.read(name), name)
+            except Invalid as refusal:
+                problems += refusal.diagnostics
+    return found
+
+
+def _fresh(side: Side, text: str, name: str) -> Iterator[tuple[str, str, Baseline, list[str]]]:
+    from plait.evaluation.results import read_results
+
+    folder = posixpath.dirname(side.scope) if side.is_file else side.scope
+    for result in read_results(text, name):
+        if is_under(result.file, folder):
+            place = posixpath.splitext(posixpath.relpath(result.file, folder or "."))[0]
+            yield place, result.name, result.as_baseline(), result.problems
+
+
+def outcomes_of(old: Side, new: Side, hiding: Hiding, results: tuple[str, str] | None = None) -> Outcomes:
+    """`results` are the text and the name of a file that `plait eval --json` wrote for the new side."""
+    found = Outcomes(Tests(Totals(), Totals()), is_fresh=results is not None)
+    before, after = _baselines(old, found.problems), _baselines(new, found.problems)
+    for place, name, baseline, problems in _fresh(new, *results) if results else ():
+        after.setdefault(place, {})[name] = baseline
+        found.problems += (Diagnostic(code="eval", file=place, message=hiding.value(one)) for one in problems)
+    for place in {**after, **before}:
+        changes = comparing.changes(before.get(place, {}), after.get(place, {}))
+        found.scores += (Score(place, change) for change in changes)
+    for folder, was, now, others in projects_in(old, new):
+        _add_tests(found.tests, folder, (was, now), others, hiding)
+    return found

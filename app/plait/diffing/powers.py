@@ -1,0 +1,247 @@
+"""Changes in what a workflow may do: its writes, its agents' freedom, where it sends data, and its limits."""
+
+import re
+from collections.abc import Iterator
+
+from plait.checking import connections_of
+from plait.diffing.changes import Concern, quoted
+from plait.diffing.effects import RANKS, Effects, effect_of_tool
+from plait.diffing.fields import Fields, kind_of, own_fields
+from plait.diffing.settings import hosts_of_model
+from plait.diffing.workflows import Comparison
+from plait_engine.fields import id_list
+from plait_engine.planning import Plan, PlannedNode
+from plait_engine.values import Json, as_text, is_number
+from plait_nodes.http import Http
+
+# The fields that say what a node acts on. When one of them changes, it is another action.
+_TARGETS = {"type", "tool", "method", "url", "path"}
+_CODE = {"code", "file", "python"}
+_CEILINGS = {"max_steps": "steps", "max_iterations": "passes"}
+_DOES = {"unstated": "may write", "write": "writes", "destructive": "is destructive"}
+
+
+def _names(value: Json) -> set[str]:
+    return set(map(str, names)) if isinstance(names := id_list(value), list | dict) else set()
+
+
+def _action(planned: PlannedNode) -> str:
+    action = kind_of(planned).action(planned.data) if planned.reading.node else None
+    if isinstance(node := planned.reading.node, Http):
+        return f"{node.method} {node.url}"
+    return str(action[0]) if action else str(planned.data.get("tool") or planned.data.get("type"))
+
+
+def _reach(node: object) -> set[str]:
+    """The places that a request can go to."""
+    if not isinstance(node, Http):
+        return set()
+    origin = re.match(r"(?:https?://)?[^/?#]*", node.url, re.IGNORECASE)
+    anywhere = ["any private address"] * node.allow_private + ["any public address"] * node.url_is_a_value
+    written = (
+        [] if node.url_is_a_value or not origin else [origin[0] if "${" in origin[0] else origin[0].lower()]
+    )
+    return {*written, *(map(str.lower, node.allow_hosts) if node.allow_hosts else anywhere)}
+
+
+class Powers:
+    def __init__(self, found: Comparison, effects: Effects) -> None:
+        self.found, self.effects, self.settings = found, effects, effects.settings
+
+    def concerns(self) -> Iterator[Concern]:
+        found = self.found
+        for name, change in found.nodes.items():
+            if change.status == "removed":
+                if self.effects.writes(gone := found.removed[name]):
+                    yield Concern(
+                        "note", "write-removed", f"'{name}' is gone, and with it {_action(gone)}.", name
+                    )
+                continue
+            was, now = found.before.get(name), found.new.nodes[name]
+            old, new = found.old_fields(was) if was else {}, own_fields(now)
+            edited = {edit.field.partition(".")[0].partition("[")[0] for edit in change.edits}
+            yield from self._of_effect(was, now, edited)
+            yield from self._of_request(was, now)
+            yield from self._of_agent(name, old, new)
+            if new.get("type") == "code" and edited & _CODE:
+                message = f"'{name}' runs {'other' if was else 'new'} Python code, which is in no sandbox."
+                yield Concern("risk", "code-changed", message, name)
+            if was:
+                yield from self._of_repeats(was, now, old, new)
+        yield from self._repeated_writes()
+        yield from self._of_skills()
+        yield from self._of_models()
+        yield from self._of_limits(found.old, found.new)
+
+    def _of_effect(self, was: PlannedNode | None, now: PlannedNode, edited: set[str]) -> Iterator[Concern]:
+        name, effect, earlier = now.id, self.effects.of(now), self.effects.of(was) if was else "readonly"
+        if now.data.get("type") == "agent" or now.skills:
+            return
+        if effect != "readonly" and (was is None or edited & _TARGETS):
+            guard = f"It is behind {quoted(now.guards)}." if now.guards else "No approval is before it."
+            if was is None:
+                message = f"'{name}' is new, and {_DOES[effect]}: {_action(now)}. {guard}"
+            else:
+                message = f"'{name}' {_DOES[effect]}, and now does {_action(now)} in place of {_action(was)}. {guard}"
+            yield Concern("risk", "new-write", message, name)
+        elif effect != "readonly" and not now.guards and edited & {"args", "body", "query"}:
+            message = f"'{name}' {_DOES[effect]} with no approval, and its arguments changed."
+            yield Concern("note", "arguments-changed", message, name)
+        if "side_effect" not in edited:
+            return
+        if (
+            was
+            and RANKS[effect] < RANKS[earlier]
+            and not (effect == "readonly" and edited & {"type", "method"})
+        ):
+            result = (
+                "Plait no longer insists on an approval before it."
+                if earlier == "destructive"
+                else "Plait may now repeat it unasked."
+            )
+            message = f"The side effect of '{name}' is lowered from {earlier} to {effect}. {result}"
+            yield Concern("risk", "effect-lowered", message, name)
+        elif was and RANKS[effect] > RANKS[earlier] and not edited & _TARGETS:
+            message = f"The side effect of '{name}' is raised from {earlier} to {effect}."
+            yield Concern("safer", "effect-raised", message, name)
+        elif (
+            not was
+            and effect == "readonly"
+            and now.data.get("type") != "code"
+            and self._only_by_its_word(now)
+        ):
+            message = f"'{name}' is new, and is said to only read: {_action(now)}. Plait takes that on trust."
+            yield Concern("note", "new-read", message, name)
+
+    def _only_by_its_word(self, planned: PlannedNode) -> bool:
+        if isinstance(node := planned.reading.node, Http):
+            return node.method not in ("GET", "HEAD")
+        return effect_of_tool(str(planned.data.get("tool")), self.settings) != "readonly"
+
+    def _of_request(self, was: PlannedNode | None, now: PlannedNode) -> Iterator[Concern]:
+        old, new, name = was and was.reading.node, now.reading.node, now.id
+        if not isinstance(new, Http):
+            return
+        before, gained = _reach(old), _reach(new) - _reach(old)
+        if gained:
+            message = f"'{name}' can now send requests to {', '.join(sorted(gained))}."
+            if lost := before - _reach(new):
+                message += f" Before, that was {', '.join(sorted(lost))}."
+            yield Concern("risk", "host-changed", message, name)
+        if secrets := set(new.secrets).difference(old.secrets if isinstance(old, Http) else ()):
+            message = f"'{name}' now sends the secret {quoted(secrets)} to {', '.join(sorted(_reach(new)))}."
+            yield Concern("risk", "secret-sent", message, name)
+
+    def _of_agent(self, name: str, old: Fields, new: Fields) -> Iterator[Concern]:
+        if new.get("type") != "agent":
+            return
+        before, after = _names(old.get("auto_approve")), _names(new.get("auto_approve"))
+        if after - before:
+            message = f"The agent '{name}' may now call {quoted(after - before)} without asking."
+            yield Concern("risk", "auto-approve-widened", message, name)
+        if before - after:
+            message = f"The agent '{name}' may no longer call {quoted(before - after)} without asking."
+            yield Concern("safer", "auto-approve-narrowed", message, name)
+        tools = _names(new.get("tools"))
+        stated, stating = (
+            f["side_effects"] if isinstance(f.get("side_effects"), dict) else {} for f in (old, new)
+        )
+        for tool in (tool for tool in {**stated, **stating} if {tool, f"{tool.partition('.')[0]}.*"} & tools):
+            usual = effect_of_tool(tool, self.settings)
+            was, now = str(stated.get(tool, usual)), str(stating.get(tool, usual))
+            if RANKS.get(now, 1) < RANKS.get(was, 1):
+                message = (
+                    f"For the agent '{name}', the side effect of '{tool}' is lowered from {was} to {now}."
+                )
+                yield Concern(
+                    "risk",
+                    "effect-lowered",
+                    message + " Its calls need no approval." * (now == "readonly"),
+                    name,
+                )
+        offered = _names(old.get("tools"))
+        fresh = (tool for tool in tools if not {tool, f"{tool.partition('.')[0]}.*"} & offered)
+        gained = {tool for tool in fresh if effect_of_tool(tool, self.settings) != "readonly"}
+        if gained := (gained | _names(new.get("skills")) - _names(old.get("skills"))) - after:
+            message = (
+                f"The agent '{name}' is now offered {quoted(gained)}. A call that writes waits for approval."
+            )
+            yield Concern("note", "tools-widened", message, name)
+
+    def _of_repeats(self, was: PlannedNode, now: PlannedNode, old: Fields, new: Fields) -> Iterator[Concern]:
+        name = now.id
+        for key, what in _CEILINGS.items():
+            if key in old and key in new and _is_raised(old[key], new[key]):
+                message = (
+                    f"'{name}' may now take {as_text(new[key])} {what}, where it had {as_text(old[key])}."
+                )
+                yield Concern("note", "limit-raised", message, name)
+        if self.effects.writes(now) and _is_raised(old.get("retry", 0), new.get("retry", 0)):
+            message = f"'{name}' writes, and is now tried again more often after an error."
+            yield Concern("note", "write-retried", message, name)
+
+    def _of_skills(self) -> Iterator[Concern]:
+        """A pattern such as `*` can take in a new skill while the node stays as it is."""
+        found, effects = self.found, self.effects
+        for name, now in found.new.nodes.items():
+            if now.skills and now.data.get("type") != "agent":
+                earlier = effects.writing_skills(found.before[name]) if name in found.before else {}
+                if gained := effects.writing_skills(now).keys() - earlier.keys():
+                    message = f"'{name}' can now run the skill {quoted(set(gained))}, which can write."
+                    yield Concern("risk", "new-write", message, name)
+
+    def _repeated_writes(self) -> Iterator[Concern]:
+        found = self.found
+        for name, was in found.before.items():
+            now = found.new.nodes[name]
+            if now.scope.owner and self.effects.writes(now):
+                earlier = {found.name(frame.id) for frame in _loops_around(was)}
+                if loops := {frame.id for frame in _loops_around(now)} - earlier:
+                    message = f"'{name}' writes, and now runs for each pass of {quoted(loops)}."
+                    yield Concern("risk", "write-repeated", message, name)
+
+    def _hosts(self, planned: PlannedNode) -> Iterator[str]:
+        for _, target in connections_of(planned.reading.node) if planned.reading.node else ():
+            if not isinstance(target, str):
+                yield from hosts_of_model(self.settings, *target)
+
+    def _of_models(self) -> Iterator[Concern]:
+        """Both sides are seen with the new settings, whose own changes are reported where they stand."""
+        found, known = self.found, None
+        for name in (name for name in found.nodes if name in found.new.nodes):
+            if hosts := set(self._hosts(found.new.nodes[name])):
+                if known is None:
+                    known = {*hosts_of_model(self.settings, "default", None)}
+                    known.update(host for old in found.old.nodes.values() for host in self._hosts(old))
+                if fresh := hosts - known:
+                    known |= fresh
+                    message = f"'{name}' sends prompts to {', '.join(sorted(fresh))}, which this workflow did not use."
+                    yield Concern("risk", "host-changed", message, name)
+
+    @staticmethod
+    def _of_limits(old: Plan, new: Plan) -> Iterator[Concern]:
+        if not (old.document.data and new.document.data):
+            return
+        for field, what in (("cost_usd", "${:g}"), ("tokens", "{:,} tokens")):
+            was, now = (getattr(plan.budget, field, None) for plan in (old, new))
+            if was == now:
+                continue
+            if now is None:
+                yield Concern("risk", "budget-removed", f"The budget of {what.format(was)} is gone.")
+            elif was is None or now < was:
+                yield Concern("safer", "budget-lowered", f"A run may now spend at most {what.format(now)}.")
+            else:
+                message = f"The budget is raised from {what.format(was)} to {what.format(now)}."
+                yield Concern("risk", "budget-raised", message)
+        if new.timeout > old.timeout:
+            message = f"A run may now take {new.timeout:g} seconds, where it had {old.timeout:g}."
+            yield Concern("note", "limit-raised", message)
+
+
+def _loops_around(planned: PlannedNode) -> Iterator[PlannedNode]:
+    return (frame for frame in planned.containers() if frame.body and frame.body.variables)
+
+
+def _is_raised(old: Json, new: Json) -> bool:
+    """A limit that is filled in at run time could be anything."""
+    return bool(new > old if is_number(old) and is_number(new) else old != new and not is_number(new))

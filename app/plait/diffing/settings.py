@@ -1,0 +1,175 @@
+"""Changes in plait.yaml, or in the settings that a workflow file carries."""
+
+import shlex
+from collections.abc import Iterator
+
+from msgspec import UNSET
+
+from plait.diffing.changes import Change, Concern, Edit, quoted, status_of
+from plait.diffing.fields import Fields, defaults_of, edits_between, plain, value_edits
+from plait_engine.document.tree import Document, Keys
+from plait_engine.validation import Section, read_section
+from plait_engine.values import Json
+from plait_resources.knowledge.entries import HostedEmbedding, Knowledge
+from plait_resources.models.entries import Model, Provider
+from plait_resources.otlp import Otlp
+from plait_resources.secrets.references import names_in
+from plait_resources.settings import Settings
+from plait_resources.tools.entries import Server
+
+_SECTIONS: dict[Keys, type[Section]] = {
+    ("providers",): Provider,
+    ("models",): Model,
+    ("mcp", "servers"): Server,
+    ("knowledge",): Knowledge,
+}
+_SCRIPTED = "scripted replies"
+
+
+def entries_in(document: Document | None) -> dict[Keys, Json]:
+    """Each named entry as it is written, and each other section whole."""
+    if document is None or not isinstance(document.data, dict):
+        return {}
+    found: dict[Keys, Json] = {}
+    for key, value in document.data.items():
+        if key != "workflow" and not key.startswith("x-") and value:
+            section = next((keys for keys in _SECTIONS if keys[0] == key), None)
+            if section and isinstance(entries := document.get(section), dict):
+                found |= {(*section, name): entry for name, entry in entries.items()}
+            elif section is None or entries is not None:
+                found[key,] = value
+    return found
+
+
+def _meanings(document: Document | None) -> dict[Keys, Json]:
+    found = entries_in(document)
+    for keys, data in found.items():
+        kind = Otlp if keys == ("otlp",) else _SECTIONS.get(keys[:-1])
+        if document and kind and (entry := read_section(kind, data or {}, document, keys, [])):
+            # A well-known vendor's defaults are its preset's.
+            found[keys] = plain(entry.over_preset(str(keys[-1])) if isinstance(entry, Provider) else entry)
+    return found
+
+
+def setting_changes(old: Document | None, new: Document | None) -> Iterator[Change]:
+    before, after = _meanings(old), _meanings(new)
+    for keys in {**after, **before}:
+        was, now, kind = before.get(keys, UNSET), after.get(keys, UNSET), _SECTIONS.get(keys[:-1])
+        status = status_of(was is not UNSET, now is not UNSET)
+        edits: list[Edit] = list(value_edits("", was, now))
+        if all(side is UNSET or isinstance(side, dict) for side in (was, now)):
+            defaults = defaults_of(kind) if kind and status == "changed" else None
+            edits = edits_between(was or {}, now or {}, defaults=defaults)
+        if edits or status != "changed":
+            document = old if status == "removed" else new
+            line = document and document.position(document.find(keys)[0].start)[0]
+            yield Change("setting", ".".join(map(str, keys)), status, edits, line=line)
+
+
+def _host(settings: Settings, name: str) -> str:
+    provider = settings.provider(name)
+    return _SCRIPTED if provider.api == "scripted" else provider.base_url or name
+
+
+def _providers_of(settings: Settings, model: str, provider: str | None) -> list[str]:
+    if provider is not None:
+        return [provider]
+    names = list(settings.models) if "${" in model else [model]
+    return [settings.models[other].provider for name in names for other in settings.with_fallbacks(name)]
+
+
+def hosts_of_model(settings: Settings, model: str, provider: str | None) -> set[str]:
+    """Every address that a call's prompt could reach."""
+    return {_host(settings, name) for name in _providers_of(settings, model, provider)} - {_SCRIPTED}
+
+
+def _variables(entry: Section | None) -> set[str]:
+    return set(names_in(entry.model_dump_json())) if entry else set()
+
+
+def _place(server: Server) -> str:
+    return shlex.join([server.command, *server.args]) if server.command else server.url
+
+
+def _of_servers(old: Settings, new: Settings) -> Iterator[Concern]:
+    for name, now in new.mcp.servers.items():
+        was, verb = old.mcp.servers.get(name), "starts" if now.command else "connects to"
+        if was is None:
+            yield Concern("risk", "server-added", f"The MCP server '{name}' is new. It {verb} {_place(now)}")
+        elif _place(was) != _place(now):
+            message = f"The MCP server '{name}' now {verb} {_place(now)} in place of {_place(was)}"
+            yield Concern("risk", "server-changed", message)
+        elif fields := _differing(plain(was), plain(now)) - {"connect_timeout", "protocol", "type"}:
+            message = (
+                f"The MCP server '{name}' is given other {quoted(fields)}, which can change what it may do."
+            )
+            yield Concern("risk", "server-changed", message)
+        if secrets := _variables(now) - _variables(was):
+            yield Concern("risk", "secret-sent", f"The MCP server '{name}' is now given {quoted(secrets)}.")
+
+
+def _differing(old: Fields, new: Fields) -> set[str]:
+    return {key for key in {**old, **new} if old.get(key) != new.get(key)}
+
+
+def _of_models(old: Settings, new: Settings) -> Iterator[Concern]:
+    used = {model.provider for model in old.models.values()}
+    for name in {**old.providers, **new.providers}:
+        is_known = name in old.provider_names() and name in new.provider_names()
+        was, now = _host(old, name), _host(new, name)
+        if is_known and was != now:
+            message = f"Prompts for the provider '{name}' now go to {now} in place of {was}"
+            yield Concern("risk", "host-changed", message)
+        elif name in new.providers and not is_known and now != _SCRIPTED and name not in used:
+            yield Concern("risk", "host-changed", f"The provider '{name}' is new. Its prompts go to {now}")
+        secrets = _variables(new.provider(name)) - (_variables(old.provider(name)) if is_known else set())
+        if secrets and name in new.providers:
+            yield Concern(
+                "risk", "secret-sent", f"The provider '{name}' is now sent {quoted(secrets)}, at {now}"
+            )
+    for name in new.models:
+        before = {_host(new, provider) for provider in _providers_of(old, name, None) or used}
+        if gained := {_host(new, provider) for provider in _providers_of(new, name, None)} - before:
+            message = f"Prompts for the model '{name}' can now go to {', '.join(sorted(gained))}"
+            yield Concern(
+                "note" if gained == {_SCRIPTED} and name not in old.models else "risk",
+                "host-changed",
+                message,
+            )
+
+
+def _holders(settings: Settings, base: Knowledge | None) -> set[str]:
+    if base is None:
+        return set()
+    hosted = base.embedding.provider if isinstance(base.embedding, HostedEmbedding) else None
+    return set(filter(None, [hosted and _host(settings, hosted), base.uri]))
+
+
+def _of_data(old: Settings, new: Settings) -> Iterator[Concern]:
+    for name, now in new.knowledge.items():
+        was = old.knowledge.get(name)
+        if places := _holders(new, now) - _holders(new, was):
+            message = f"The documents of '{name}' are now sent to {', '.join(sorted(places))}"
+            yield Concern("risk", "host-changed", message)
+        if sources := set(now.sources).difference(was.sources if was else ()):
+            yield Concern(
+                "note", "sources-widened", f"The knowledge base '{name}' now holds {quoted(sources)}."
+            )
+        if was and (patterns := set(was.exclude).difference(now.exclude)):
+            message = f"The knowledge base '{name}' no longer leaves out {quoted(patterns)}."
+            yield Concern("note", "sources-widened", message)
+    if (otlp := new.otlp) is not None:
+        if otlp.content and not (old.otlp and old.otlp.content):
+            message = f"Each run's prompts and results are now sent, with its trace, to {otlp.url}"
+            yield Concern("risk", "trace-sent", message)
+        elif old.otlp is None or old.otlp.traces_url != otlp.traces_url:
+            yield Concern("risk", "trace-sent", f"Each run's trace is now sent to {otlp.url}")
+        if secrets := _variables(otlp) - _variables(old.otlp):
+            yield Concern("risk", "secret-sent", f"The trace collector is now sent {quoted(secrets)}.")
+
+
+def setting_concerns(old: Settings, new: Settings) -> Iterator[Concern]:
+    """A sentence that ends in an address or a command has no full stop, which would read as part of it."""
+    yield from _of_servers(old, new)
+    yield from _of_models(old, new)
+    yield from _of_data(old, new)

@@ -1,0 +1,181 @@
+"""Changes in a project's skills."""
+
+import posixpath
+from collections.abc import Collection, Iterator
+
+import msgspec
+
+from plait.diffing.changes import Change, Concern, Edit, FileDiff, quoted, status_of
+from plait.diffing.effects import RANKS
+from plait.diffing.fields import Fields, edits_between
+from plait.diffing.sides import SKILLS, Side, is_under
+from plait.folders import is_workflow_file
+from plait_engine.skills import Skill, level_name
+from plait_resources.skills import releases
+from plait_resources.skills.catalog import Catalog, Place, places_in
+from plait_resources.skills.reading import Reading
+
+_SYNTAX = {"args": "template", "brief": "template"}
+_PROGRAMS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".ps1")
+
+
+def fields_of_skill(skill: Skill | None) -> Fields:
+    if skill is None:
+        return {}
+    blank = msgspec.to_builtins(Skill(name="", description="", file=""))
+    fields = msgspec.json.decode(msgspec.json.encode(skill))
+    stated = {key: value for key, value in fields.items() if value != blank[key] and value not in ([], "")}
+    stated |= {key: level_name(stated[key]) for key in ("sensitivity", "clearance") if key in stated}
+    stated |= {
+        key: sorted(stated[key]) for key in ("tools", "knowledge", "tags", "can_trigger") if key in stated
+    }
+    stated |= {
+        key: [c["test"] for c in stated[key]]
+        for key in ("preconditions", "success_criteria")
+        if key in stated
+    }
+    if messages := [check.message for check in (*skill.preconditions, *skill.success_criteria)]:
+        stated["messages of checks"] = [
+            m
+            for m in messages
+            if not any(t.test in m for t in (*skill.preconditions, *skill.success_criteria))
+        ]
+    if "workflow" in stated:
+        stated["workflow"] = posixpath.relpath(stated["workflow"], posixpath.dirname(skill.file))
+    if "ladder" in stated:
+        stated["fallback_strategy"] = [_rung(rung) for rung in stated.pop("ladder")]
+    return {
+        key: value for key, value in stated.items() if key not in ("file", "folder", "way") and value != []
+    }
+
+
+def _rung(rung: Fields) -> object:
+    own = {"retry": "times", "skill": "skill", "default": "value"}.get(rung["kind"])
+    return {rung["kind"]: rung[own]} if own else rung["kind"]
+
+
+def _concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
+    name, tools = f"The skill '{now.name}'", {now.tool, *now.tools} - {""}
+    if was is None:
+        if now.writes or (tools and now.side_effect is None):
+            does = {"write": "writes", "destructive": "is destructive"}.get(
+                now.side_effect or "", "may write"
+            )
+            yield Concern(
+                "risk", "new-write", f"{name} is new, and {does}{f' with {quoted(tools)}' * bool(tools)}."
+            )
+        return
+    effects = f"from {was.side_effect or 'unstated'} to {now.side_effect or 'unstated'}"
+    if RANKS[now.side_effect] < RANKS[was.side_effect]:
+        result = " It no longer asks first." * (was.side_effect == "destructive")
+        message = f"The side effect of the skill '{now.name}' is lowered {effects}.{result}"
+        yield Concern("risk", "effect-lowered", message)
+    elif RANKS[now.side_effect] > RANKS[was.side_effect]:
+        yield Concern(
+            "safer", "effect-raised", f"The side effect of the skill '{now.name}' is raised {effects}."
+        )
+    if gained := tools - {was.tool, *was.tools}:
+        yield Concern("risk", "tools-widened", f"{name} may now call {quoted(gained)}.")
+    if lost := {check.test for check in was.preconditions} - {check.test for check in now.preconditions}:
+        yield Concern("risk", "precondition-lost", f"{name} no longer first checks {quoted(lost)}.")
+    if now.sensitivity < was.sensitivity:
+        message = f"{name} now counts its results as {level_name(now.sensitivity)}, not {level_name(was.sensitivity)}."
+        yield Concern("risk", "sensitivity-lowered", message)
+    if now.clearance > max(was.clearance, now.sensitivity):
+        yield Concern(
+            "risk", "clearance-raised", f"{name} may now be given {level_name(now.clearance)} data."
+        )
+    before, after = (
+        {*skill.can_trigger, *(rung.skill for rung in skill.ladder)} - {""} for skill in (was, now)
+    )
+    if after - before:
+        yield Concern("note", "skills-widened", f"{name} can now lead to {quoted(after - before)}.")
+    if bases := set(now.knowledge) - set(was.knowledge):
+        yield Concern("note", "sources-widened", f"{name} may now search {quoted(bases)}.")
+
+
+class Skills:
+    """`used` are the skills to compare besides those that lie in the sides' scope."""
+
+    def __init__(self, old: Side, new: Side, used: Collection[str]) -> None:
+        self.old, self.new, self.used = old, new, used
+        self.names = [side.files(SKILLS) for side in (old, new)]
+        before, after = (side.contents(names) for side, names in zip((old, new), self.names, strict=True))
+        self.differing = {name for name in {*before, *after} if before.get(name) != after.get(name)}
+        self.material: list[Fields] = []
+
+    def _is_wanted(self, place: Place) -> bool:
+        scope = self.new.scope
+        own = (place.path, place.yaml, place.markdown)
+        return (
+            place.stem in self.used
+            or any(is_under(name, scope) for name in own)
+            or is_under(scope, place.path)
+        )
+
+    def compare(self) -> Iterator[tuple[FileDiff, list[Concern]]]:
+        if not self.differing:
+            return
+        before, after = ({place.path: place for place in places_in(names)} for names in self.names)
+        touched = {folder for name in self.differing for folder in _folders_of(name)}
+        for path, place in {**before, **after}.items():
+            if (path in touched or place.yaml in self.differing) and self._is_wanted(place):
+                yield self._version(before.get(path), after.get(path), place)
+        yield from self._served()
+
+    def _version(self, old: Place | None, new: Place | None, place: Place) -> tuple[FileDiff, list[Concern]]:
+        was, now = old and Reading(old, self.old.read), new and Reading(new, self.new.read)
+        found = FileDiff(file=place.yaml or place.markdown, kind="skill", status=status_of(old, new))
+        found.problems = [one for one in now.problems if one.severity == "error"] if now else []
+        if was and not was.skill:
+            found.old_problems = [one for one in was.problems if one.severity == "error"]
+        before, after = (fields_of_skill(reading and reading.skill) for reading in (was, now))
+        self.material += [before, after]
+        edits = [] if found.problems or found.old_problems else edits_between(before, after, _SYNTAX)
+        concerns = list(_concerns(was.skill if was else None, now.skill)) if now and now.skill else []
+        defining = {name for one in (old, new) if one for name in (one.yaml, one.markdown, one.workflow)}
+        own = (name for name in sorted(self.differing - defining) if is_under(name, place.path))
+        others = [name for name in own if not place.lone and not is_workflow_file(self.new.root / name)]
+        if old and new and others:
+            edits.append(
+                Edit("other files that changed", new=[posixpath.relpath(n, place.path) for n in others])
+            )
+        if programs := [name for name in others if name.endswith(_PROGRAMS) and self.new.has(name)]:
+            concerns.append(
+                Concern("note", "code-changed", f"These programs of a skill changed: {quoted(programs)}.")
+            )
+        if edits:
+            found.changes = [Change("skill", posixpath.basename(place.path), found.status, edits)]
+        return found, concerns
+
+    def _served(self) -> Iterator[tuple[FileDiff, list[Concern]]]:
+        """A skill that is served in another version is held to the same rules as one that is edited."""
+        old, new = (
+            Catalog(side.read, names) for side, names in zip((self.old, self.new), self.names, strict=True)
+        )
+        has_file = [releases.FILE in names for names in self.names]
+        found = FileDiff(file=releases.FILE, kind="skill", status=status_of(*has_file))
+        versioned = {place.stem for place in places_in(self.differing) if place.suffix}
+        concerns: list[Concern] = []
+        for name in sorted({*old.releases, *new.releases, *versioned}):
+            was, now = old.family(name), new.family(name)
+            if was and now and (name in self.used or is_under(releases.FILE, self.new.scope)):
+                before, after = ({"current": one.current.version, "share": one.shares} for one in (was, now))
+                if edits := edits_between(before, after):
+                    found.changes.append(Change("skill", name, "changed", edits))
+                for skill in (
+                    s for s in now.serving() if s.version not in {o.version for o in was.serving()}
+                ):
+                    prefix = f"In version {skill.version}, which is now served: "
+                    concerns += (
+                        msgspec.structs.replace(c, message=prefix + c.message)
+                        for c in _concerns(was.current, skill)
+                    )
+        if releases.FILE in self.differing:
+            found.problems = [one for one in new.problems if one.file == releases.FILE]
+        yield found, concerns
+
+
+def _folders_of(name: str) -> Iterator[str]:
+    while name := posixpath.dirname(name):
+        yield name

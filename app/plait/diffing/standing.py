@@ -1,0 +1,89 @@
+"""Puts the changes in tests, scores and cost into words."""
+
+from collections.abc import Iterator
+
+from plait import wording
+from plait.diffing.outcomes import Outcomes, Tests
+from plait.wording import count
+from plait_engine.ports import Usage
+
+SCORE_HEADS = ("Eval", "Variant", "Passed", "Cost of a run", "Verdict")
+_VERDICTS = {"same": "no real change", "incomparable": "not comparable"}
+
+
+def _money(cost: float | None) -> str:
+    return wording.cost(Usage(cost_usd=cost)) if cost != 0 else "$0"
+
+
+def _shift(old: str, new: str) -> str:
+    return new if old == new else f"{old} → {new}"
+
+
+def test_lines(tests: Tests) -> Iterator[tuple[int, str]]:
+    """Each with how deep it stands in a list."""
+    old, new = tests.old, tests.new
+    if not (old.cases or new.cases or tests.problems):
+        yield 0, "There are no tests. Save a run as one with 'plait test --from-run RUN'."
+        return
+    yield 0, f"{new.passed:,} of {new.cases:,} pass. Before, {old.passed:,} of {old.cases:,} did."
+    groups = {
+        "Passed before, and fail now": tests.broken,
+        "Also failing": tests.failing,
+        "Removed": tests.removed,
+        "Pass again": tests.mended,
+        "New, and passing": tests.added,
+    }
+    if tests.problems:
+        yield 0, "Some tests cannot run:"
+        yield from ((1, f"'{problem.file}': {problem.message}") for problem in tests.problems)
+    for title, cases in groups.items():
+        if cases:
+            yield 0, f"{title}:"
+            yield from (
+                (1, f"'{case.name}' in '{case.file}'. {case.why * (title != 'Removed')}") for case in cases
+            )
+    yield 0, f"Branches that no test takes: {_shift(f'{old.untested:,}', f'{new.untested:,}')}."
+    yield from ((1, f"'{branch}'") for branch in tests.newly_untested)
+
+
+def score_rows(outcomes: Outcomes) -> Iterator[tuple[str, ...]]:
+    for score in outcomes.scores:
+        change = score.change
+        sides = [(change.old_score, change.old_cost_usd), (change.new_score, change.new_cost_usd)]
+        passed = ["–" if value is None else f"{value:.1f}%" for value, _ in sides]
+        cost = ["–" if value is None else _money(cost) for value, cost in sides]
+        moved = [str(shift) for shift in change.shifts if shift.verdict != "same"]
+        verdict = [
+            _VERDICTS.get(change.verdict, change.verdict),
+            *moved,
+            *[wording.SCRIPTED] * change.scripted,
+        ]
+        yield (
+            f"'{score.file}' '{change.eval}'",
+            f"'{change.variant}'",
+            _shift(*passed),
+            _shift(*cost),
+            ", ".join(verdict),
+        )
+
+
+def score_notes(outcomes: Outcomes) -> Iterator[str]:
+    tests = outcomes.tests
+    if not outcomes.scores:
+        yield "No eval has a committed baseline, so there are no scores to compare."
+    elif not outcomes.is_fresh:
+        yield "These scores are those of the committed baselines. The evals were not run for this report."
+    yield from (f"'{score.change.eval}': {note}" for score in outcomes.scores for note in score.change.notes)
+    yield from (f"'{problem.file}': {problem.message}" for problem in outcomes.problems)
+    if tests.old.tokens or tests.new.tokens:
+        tokens = _shift(f"{tests.old.tokens:,}", f"{tests.new.tokens:,}")
+        cost = _shift(_money(tests.old.cost_usd), _money(tests.new.cost_usd))
+        yield f"As recorded for the {count(tests.costed, 'test')} passing on both sides: {tokens} tokens, {cost}"
+
+
+def plain_lines(outcomes: Outcomes) -> Iterator[str]:
+    yield from ("", "Tests", *(f"{'  ' * (depth + 1)}{words}" for depth, words in test_lines(outcomes.tests)))
+    yield from ("", "Scores and cost")
+    for name, variant, passed, cost, verdict in score_rows(outcomes):
+        yield f"  {name} {variant}: {passed} passed, {cost} a run, {verdict}"
+    yield from (f"  {note}" for note in score_notes(outcomes))
