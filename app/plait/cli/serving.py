@@ -38,8 +38,11 @@ def _project_in(place: Path) -> Path:
 
 
 async def _check_offer(service: "Service", only: Collection[str]) -> None:
+    from plait.server.catalog import Catalog
+
+    everything = Catalog(service.project)
     for workflow in only:
-        await service.catalog.find(workflow)
+        await everything.find(workflow)
     if not await service.catalog.entries():
         message = f"There is no workflow in {service.project.root}. Name a project's folder."
         raise Invalid.because("usage", message)
@@ -57,9 +60,8 @@ def _announce(listener: "Listener") -> None:
     url, tokens = listener.url, listener.tokens
     # A token is shown to a person at a terminal, and never goes into a log.
     link = f"#token={quote(tokens['approver'], safe='')}" if tokens and sys.stderr.isatty() else ""
-    note(
-        f"Serving {listener.service.project.root} at {url}\n  API docs:   {url}/docs\n  Approvals:  {url}/{link}"
-    )
+    note(f"Serving {listener.service.project.root} at {url}")
+    note(f"  API docs:   {url}/docs\n  Approvals:  {url}/{link}")
     if tokens:
         note(f"  Tokens:     {source_of('caller')} starts runs, {source_of('approver')} decides approvals")
 
@@ -79,7 +81,8 @@ def serve(
     require_extra()
     import asyncio
 
-    from plait.server.hosting import Door, Listener, log_to_stderr, on_signals, room_for_runs
+    from plait.server.guard import Door
+    from plait.server.hosting import Listener, log_to_stderr, on_signals, room_for_runs
     from plait.server.lasting import LastingProject
     from plait.server.service import Service
     from plait.server.site import serve_site
@@ -115,7 +118,8 @@ def mcp(
         raise Invalid.because("usage", "--host and --port are for HTTP. Add --http.")
     import asyncio
 
-    from plait.server.hosting import Door, Listener, log_to_stderr, on_signals, room_for_runs
+    from plait.server.guard import Door
+    from plait.server.hosting import Listener, log_to_stderr, on_signals, room_for_runs
     from plait.server.lasting import LastingProject
     from plait.server.service import Service
     from plait.server.tokens import source_of

@@ -68,16 +68,12 @@ class Follower:
         carrier.task.add_done_callback(wake)
         try:
             while not carrier.task.done():
-                # An id must never be given to an event that a crash could still lose.
-                with suppress(JournalError):
-                    if isinstance(carrier.host, EmbeddedHost):
-                        carrier.host.commit()
+                arrived.clear()
+                if _is_all_stored(carrier):
                     batch = list(self._told(fresh))
                     fresh.clear()
-                    arrived.clear()
                     yield batch
-                if not carrier.task.done():
-                    await arrived.wait()
+                await arrived.wait()
         finally:
             carrier.host.listeners.remove(take)
             carrier.task.remove_done_callback(wake)
@@ -94,6 +90,14 @@ class Follower:
                 self._writing.discard(event.path)
             if told := _public(event):
                 yield News(told[0], {"path": event.path, "at": event.at, **told[1]}, self.position)
+
+
+def _is_all_stored(carrier: Carrier) -> bool:
+    """An id must never be given to an event that a crash could still lose."""
+    if carrier.host.writer.batch and isinstance(carrier.host, EmbeddedHost):
+        with suppress(JournalError):
+            carrier.host.commit()
+    return not carrier.host.writer.batch
 
 
 def _public(event: Event) -> tuple[str, dict[str, Json]] | None:

@@ -1,7 +1,8 @@
-"""What every HTTP request must pass: its Host, its Origin, its rate and its token."""
+"""What every HTTP request must pass: its Host, its Origin, its rate, its token and its size."""
 
 import time
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from hmac import compare_digest
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -11,12 +12,26 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from plait.server import BODY_MEGABYTES, REQUESTS_A_SECOND
 from plait.server.tokens import VARIABLES, Role
 from plait_engine.errors import Diagnostic
+from plait_engine.limits import MEGABYTE
 from plait_engine.values import Json
 
 HEALTH = "/health"
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where a server listens, and whom it lets in."""
+
+    host: str = "127.0.0.1"
+    port: int = 0
+    allowed_hosts: Collection[str] = ()
+    needs_token: bool = True
+    rate: float = REQUESTS_A_SECOND
+    body_megabytes: int = BODY_MEGABYTES
 
 
 def answer(document: Json, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -25,6 +40,11 @@ def answer(document: Json, status: int = 200, headers: Mapping[str, str] | None 
 
 def refusal(status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> Response:
     return answer({"diagnostics": [Diagnostic(code=code, message=message)]}, status, headers)
+
+
+def too_large(door: Door) -> Response:
+    message = f"A request may hold {door.body_megabytes} MB. Send less, or raise --max-body."
+    return refusal(413, "too-large", message)
 
 
 class _Bucket:
@@ -45,12 +65,10 @@ class _Bucket:
 class Guard:
     """A path under `private` needs a token, unless there are none. Its roles go in the scope as `roles`."""
 
-    def __init__(
-        self, app: ASGIApp, private: str, tokens: Mapping[Role, str], hosts: Collection[str], rate: float
-    ) -> None:
-        self.app, self.private, self.rate = app, private, rate
+    def __init__(self, app: ASGIApp, private: str, tokens: Mapping[Role, str], door: Door) -> None:
+        self.app, self.private, self.door = app, private, door
         self.tokens = {role: token.encode() for role, token in tokens.items()}
-        self.hosts = {_hostname(f"//{host.rpartition('//')[2]}") for host in hosts}
+        self.hosts = {_hostname(f"//{host.rpartition('//')[2]}") for host in door.allowed_hosts}
         # One for each token and one for strangers, who so cannot crowd the others out.
         self._buckets: dict[frozenset[Role], _Bucket] = {}
 
@@ -71,15 +89,18 @@ class Guard:
             return refusal(403, "bad-origin", "Pages from other sites may not call this server.")
         roles = scope["roles"] = self._roles(headers.get("authorization", ""))
         if roles not in self._buckets:
-            self._buckets[roles] = _Bucket(self.rate)
+            self._buckets[roles] = _Bucket(self.door.rate)
         if not self._buckets[roles].take():
-            message = f"A token may make {self.rate:,g} requests a second. Slow down, or raise --rate."
+            message = f"A token may make {self.door.rate:,g} requests a second. Slow down, or raise --rate."
             return refusal(429, "too-fast", message, {"Retry-After": "1"})
         if not roles and scope["path"].startswith(self.private):
             message = (
                 "Send a token as 'Authorization: Bearer TOKEN'. The server says at its start where they are."
             )
             return refusal(401, "no-token", message, {"WWW-Authenticate": "Bearer"})
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length) > self.door.body_megabytes * MEGABYTE:
+            return too_large(self.door)
         return None
 
     def _is_ours(self, name: str) -> bool:

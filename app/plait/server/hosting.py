@@ -7,14 +7,12 @@ import socket
 import sys
 from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass
 from ipaddress import ip_address
 
 import uvicorn
 from starlette.types import ASGIApp
 
-from plait.server import BODY_MEGABYTES, REQUESTS_A_SECOND
-from plait.server.guard import Guard
+from plait.server.guard import Door, Guard
 from plait.server.keeper import Keeper
 from plait.server.lasting import LastingProject
 from plait.server.service import Service, log
@@ -24,18 +22,6 @@ from plait_engine.errors import Invalid
 # A run holds its lock, a connection to its model, and its client's request or stream.
 _FILES_FOR_A_RUN = 3
 _SPARE_FILES = 128
-
-
-@dataclass(frozen=True)
-class Door:
-    """Where a server listens, and whom it lets in."""
-
-    host: str = "127.0.0.1"
-    port: int = 0
-    allowed_hosts: Collection[str] = ()
-    needs_token: bool = True
-    rate: float = REQUESTS_A_SECOND
-    body_megabytes: int = BODY_MEGABYTES
 
 
 def room_for_runs(wanted: int) -> int:
@@ -121,9 +107,9 @@ class Listener:
 
     async def serve(self, app: ASGIApp, private: str) -> None:
         """Until `closed` is set. Paths under `private` need a token."""
-        door, project = self.door, self.service.project
+        project = self.service.project
         config = uvicorn.Config(
-            Guard(app, private, self.tokens, door.allowed_hosts, door.rate),
+            Guard(app, private, self.tokens, self.door),
             lifespan="off",
             ws="none",
             log_config=None,

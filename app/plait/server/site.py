@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from plait.server.api import described, router
-from plait.server.guard import HEALTH, answer, refusal
+from plait.server.guard import HEALTH, Door, answer, refusal, too_large
 from plait.server.hosting import Listener, kept
 from plait.server.lasting import LastingProject
 from plait.server.service import Service, log
@@ -39,17 +39,17 @@ async def serve_site(listener: Listener) -> None:
     service = listener.service
     service.project.via = "serve"
     async with kept(service, ("serve", "mcp") if isinstance(service.project, LastingProject) else ()):
-        await listener.serve(_site(service, listener.door.body_megabytes * MEGABYTE), router.prefix)
+        await listener.serve(_site(service, listener.door), router.prefix)
 
 
-def _site(service: Service, body_bytes: int) -> FastAPI:
+def _site(service: Service, door: Door) -> FastAPI:
     app = FastAPI(
         title="Plait",
         version=version("plait"),
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=body_bytes,
+        max_body_size=door.body_megabytes * MEGABYTE,
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
@@ -63,7 +63,7 @@ def _site(service: Service, body_bytes: int) -> FastAPI:
         return answer({"status": "closing"}, 503) if service.is_closing else answer({"status": "ok"})
 
     _add_pages(app)
-    _explain_refusals(app, body_bytes)
+    _explain_refusals(app, door)
     described.complete(app.openapi())
     return app
 
@@ -89,7 +89,7 @@ def _add_pages(app: FastAPI) -> None:
         offer(f"/static/{name}", swagger / name)
 
 
-def _explain_refusals(app: FastAPI, body_bytes: int) -> None:
+def _explain_refusals(app: FastAPI, door: Door) -> None:
     @app.exception_handler(Invalid)
     async def invalid(_: Request, problem: Invalid) -> Response:
         status = _STATUSES.get(problem.diagnostics[0].code, 422)
@@ -113,8 +113,7 @@ def _explain_refusals(app: FastAPI, body_bytes: int) -> None:
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, problem: HTTPException) -> Response:
         if problem.status_code == 413:
-            message = f"A request may hold {body_bytes // MEGABYTE} MB. Send less, or raise --max-body."
-            return refusal(413, "too-large", message)
+            return too_large(door)
         return refusal(problem.status_code, "usage", f"{problem.detail}. See /docs.", problem.headers)
 
     @app.exception_handler(ClientDisconnect)

@@ -13,7 +13,8 @@ from collections.abc import Callable
 from plait.checking import Checked
 from plait.editor.state import trust
 from plait.server import MOST_RUNS, PORT
-from plait.server.hosting import Door, Listener, log_to_stderr, on_signals, room_for_runs
+from plait.server.guard import Door
+from plait.server.hosting import Listener, log_to_stderr, on_signals, room_for_runs
 from plait.server.lasting import LastingProject
 from plait.server.service import Service
 from plait.server.site import serve_site

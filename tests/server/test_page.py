@@ -1,0 +1,130 @@
+"""The approver's page and the API's docs, in a real browser."""
+
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from support.served import eventually
+
+pytestmark = pytest.mark.real
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+HOSTILE = '<img src=x onerror="window.pwned=1"><script>window.pwned=1</script><a href="javascript:1">点我</a>'
+PAYING = """
+inputs: {text: string, editable: {type: boolean, default: true}}
+nodes:
+  - id: review
+    type: approval
+    message: 退款：${trigger.text}
+    data: {amount: 20, order: 9007199254740993, note: "${trigger.text}"}
+    editable: ${trigger.editable}
+    then: pay
+  - id: pay
+    type: tool
+    tool: pay
+    side_effect: destructive
+    args: {name: "${review.data.amount} for ${review.data.order}"}
+"""
+
+
+@pytest.fixture
+async def visit(served):
+    """Whatever the test does, the page must report no fault and ask no other host for anything."""
+    faults = []
+    program = os.environ.get("PLAIT_CHROMIUM") or shutil.which("chromium")
+    assert program, "Install Chromium, or name it in PLAIT_CHROMIUM."
+
+    async def only_ours(route):
+        if route.request.url.startswith(served.url):
+            return await route.continue_()
+        faults.append(route.request.url)
+        return await route.abort()
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=QUIET)
+
+        async def open_page(path, **options):
+            page = await browser.new_page(**options)
+            await page.route("**", only_ours)
+            page.on("pageerror", faults.append)
+            page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
+            await page.goto(served.url + path)
+            return page
+
+        yield open_page
+        await browser.close()
+    assert faults == []
+
+
+async def test_hostile_text_stays_text_and_an_edit_is_approved_once(served, visit):
+    served.write(PAYING)
+    run = await served.run(text=HOSTILE + "\u202e")
+    await served.run(text=HOSTILE, editable=False)
+    page = await visit(f"/#token={served.tokens['approver']}")
+    card = page.locator("article").first
+    await expect(card.locator("h2")).to_have_text(f"退款：{HOSTILE}\\u{{202e}}")
+    await expect(page.locator("article").last.locator("dd", has_text=HOSTILE)).to_be_visible()
+    assert await page.locator("main img, main script, main a").count() == 0
+    assert await page.evaluate("window.pwned") is None and "token" not in page.url
+    await page.get_by_label("Your name").fill("韩梅梅")
+    await card.get_by_label("amount").fill("many")
+    await card.get_by_role("button", name="Approve").click()
+    await expect(card.get_by_role("status")).to_contain_text("must be a number")
+    await card.get_by_label("amount").fill("12.5")
+    await expect(card.locator("dd")).to_have_text("12.5 for 9007199254740993")
+    await card.get_by_role("button", name="Approve").dblclick()
+    await expect(card.get_by_role("status")).to_have_text("You approved this.")
+    await served.ended(run)
+    assert served.calls == ["12.5 for 9007199254740993"]
+    answer = served.project.trace(run["run_id"]).spans["review"].activity[0].answer
+    assert (answer.by, answer.data["note"]) == ("韩梅梅", HOSTILE + "\u202e")
+
+
+async def test_in_chinese_with_a_typed_token_and_a_decision_made_elsewhere(served, visit):
+    served.write(PAYING)
+    first = await served.run(text="茶壶")
+    page = await visit("/", locale="zh-CN")
+    for role in ("caller", "approver"):
+        await page.get_by_label("审批令牌").fill(served.tokens[role])
+        await page.get_by_role("button", name="继续").click()
+        await expect(page.get_by_role("alert", include_hidden=True)).to_have_text(
+            "这不是审批令牌。" * (role == "caller")
+        )
+    await expect(page.locator("article")).to_have_count(1)
+    await served.decide(first, "reject")
+    second = await served.run(text="茶杯")
+    await expect(page.get_by_role("status").first).to_contain_text("已在别处处理")
+    card = page.locator("article", has_text=second["run_id"])
+    await card.get_by_label("备注").fill("不该退")
+    await card.get_by_role("button", name="拒绝").click()
+    await expect(page.get_by_text("没有待处理的事项")).to_be_visible()
+    assert served.calls == [] and (await served.ended(second))["nodes"]["review"] == "rejected"
+    await page.get_by_role("button", name="English").click()
+    await expect(page.locator("h1")).to_have_text("Approvals")
+
+
+async def test_a_write_in_doubt_is_settled(served, visit):
+    served.write("- {id: pay, type: tool, tool: pay, args: {name: a, lose: true}}")
+    run = await served.run()
+    page = await visit(f"/?run={run['run_id']}#token={served.tokens['approver']}")
+    await page.get_by_role("button", name="Send it again").dblclick()
+    await expect(page.locator("article")).to_have_count(2)
+    await page.get_by_role("button", name="It took effect").last.click()
+    assert (await served.ended(run))["status"] == "succeeded" and served.calls == ["a", "a"]
+
+
+async def test_the_docs_work_offline_and_start_a_run(served, visit):
+    served.write("- {id: read, type: tool, tool: read, args: {name: tried}}")
+    await served.start()
+    page = await visit("/docs")
+    await page.get_by_role("button", name="Authorize").first.click()
+    await page.locator(".auth-container", has_text="caller").locator("input").fill(served.tokens["caller"])
+    await page.keyboard.press("Enter")
+    await page.locator(".close-modal").click()
+    await page.get_by_text("Start Run").click()
+    await page.get_by_role("button", name="Try it out").click()
+    await page.get_by_placeholder("workflow").fill("flow")
+    await page.get_by_role("button", name="Execute").click()
+    assert await eventually(lambda: served.calls) == ["tried"]
