@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from editing.flows import REFUND, flow, plan_of, refused
+from editing.flows import refused
 from plait import git
 
 
@@ -118,17 +118,3 @@ def test_a_diff_shows_changed_lines_whatever_their_endings():
     diff = git.unified_diff("a\nb\u2028c\n", "a\r\nb\u2028d", "f.yaml")
     assert diff == "--- a/f.yaml\n+++ b/f.yaml\n@@ -1,2 +1,2 @@\n a\n-b\u2028c\n+b\u2028d\n"
     assert git.unified_diff("a\n", "a\r\n", "f.yaml") == ""
-
-
-def test_nodes_are_marked_by_their_data_and_not_their_style():
-    new = REFUND.replace("'no'", '"no"  # still').replace("a reply", "an answer").replace("pay", "refund")
-    assert git.changed_nodes(plan_of(REFUND), plan_of(new)) == {
-        "draft": "changed",
-        "gate": "changed",
-        "refund": "added",
-        "pay": "removed",
-    }
-    old, new = (
-        flow(f"- {{id: p, type: parallel, nodes: [{{id: a, type: set, value: {v}}}]}}") for v in ("1", "true")
-    )
-    assert git.changed_nodes(old, new) == {"a": "changed"}

@@ -178,14 +178,15 @@ def test_changes_are_marked_shown_as_a_diff_and_committed(open_flow, tmp_path, m
     ui.row("Changed files", "plait.yaml")
     ui.fill("Commit message", "Start")
     ui.press("Return")
-    until(lambda: "Committed" in ui.message and ui.window.workspace.heads.plans["flow.yaml"])
+    until(lambda: "Committed" in ui.message and ui.window.workspace.heads.base)
     edit(ui, "two")
-    until(lambda: ui.sheet.git_marks == {"a": "changed"})
+    until(lambda: ui.sheet.review and list(ui.sheet.review.marks) == ["a"])
     assert ui.canvas.backdrop.faces[ui.box("a")].badge[0] == "edited"
+    ui.tab("Lines to commit")
     until(lambda: "-      value: one\n+      value: two" in ui.find("Diff").text())
     ui.fill("Commit message", "改成 two")
     ui.click("Commit")
-    until(lambda: not ui.sheet.git_marks)
+    until(lambda: not ui.sheet.review)
     assert git(tmp_path, "show", "--numstat", "--format=%s").split() == ["改成", "two", "1", "1", "flow.yaml"]
 
 

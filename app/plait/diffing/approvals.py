@@ -140,7 +140,7 @@ class Approvals:
         hidden = [place for key, place in after.items() if key not in before]
         for place in hidden:
             value = as_text(new[place])
-            message = f"'{name}' uses {value} as '{place}', which the approver of {quoted(now.nearest)} is not shown."
+            message = f"'{name}' uses '{value}' as '{place}', which the approver of {quoted(now.nearest)} is not shown."
             yield Concern("risk", "approval-shows-other-data", message, name)
         for approval in sorted(a for a in asking & asked if found.new.nodes[a].data.get("editable")):
             ignored = {

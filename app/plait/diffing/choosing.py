@@ -27,20 +27,24 @@ def side_at(path: Path, label: str, *, by_git: bool = False) -> Side:
 
 
 def at_revision(revision: str, now: Side) -> Side:
-    """`A...B` stands for the commit at which B left A."""
-    if not git.is_repository(now.root):
+    return Commit.of(*commit_of(revision, now.root), now)
+
+
+def commit_of(revision: str, folder: Path) -> tuple[str, str]:
+    """A label and a hash. `A...B` stands for the commit at which B left A."""
+    if not git.is_repository(folder):
         raise _refusal(f"This is in no git repository, so there is no {revision} to compare with. {_FORMS}")
     first, dots, second = revision.partition("...")
-    commit = _commit(first or "HEAD", now.root)
+    commit = _commit(first or "HEAD", folder)
     if dots:
-        base = git.merge_base(now.root, commit, _commit(second or "HEAD", now.root))
+        base = git.merge_base(folder, commit, _commit(second or "HEAD", folder))
         if base is None:
             raise _refusal(
                 f"{first} and {second or 'HEAD'} have no commit in common here. "
                 "In a shallow clone, fetch the whole history first."
             )
-        return Commit.of(f"{first or 'HEAD'} (where the branch began, {base[:7]})", base, now)
-    return Commit.of(revision, commit, now)
+        return f"{first or 'HEAD'} (merge base {base[:7]})", base
+    return revision, commit
 
 
 def _commit(revision: str, folder: Path) -> str:

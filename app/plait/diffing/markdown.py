@@ -25,11 +25,9 @@ MARKER = "<!-- plait diff -->"
 _ICONS = {"risk": "🛑", "note": "👀", "safer": "✅"}
 _TAGS = {"old": "<del>{}</del>", "new": "<ins>{}</ins>", "both": "{}"}
 _LEGEND = "Green is added, amber changed, red a safety risk, and grey with a dashed rim removed."
-_TOKEN = re.compile(r"(?<![\w'])'([^'\s](?:[^']*[^'\s])?)'(?!\w)|\S+")
-# Letters with only a sentence's own signs around them. A forge links mentions, hashes, addresses and :emoji:.
-_PLAIN = re.compile(
-    r"\(?(?![0-9a-fA-F]{7,}\b|GH-)(?:[^\W_]+(?:['’-][^\W_]+)*|[\d,]+(?:\.\d+)?%?|[→–…])\)?[.,:;?!]?"
-)
+_TOKEN = re.compile(r"(\(?)(?:'([^'\s](?:[^']*[^'\s])?)'|(\S+?))([.,:;?!)]*)(?=\s|$)")
+# A forge makes links of mentions, hashes and addresses, and pictures of :words:.
+_PLAIN = re.compile(r"(?![0-9a-f]{7}|gh-)[^\W_]+(?:['’,-][^\W_]+)*|[\d,]+\.?\d*%?|[→–…]", re.IGNORECASE)
 _HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
 
 
@@ -47,14 +45,8 @@ def sentence(text: str) -> str:
     """Quoted names, and any word that Markdown or a forge could take for more than text, become code."""
 
     def shown(found: re.Match[str]) -> str:
-        if found[1] or not _PLAIN.fullmatch(found[0]):
-            is_glued = found.string[: found.start()].endswith("'") and not found[1]
-            return (
-                found[0]
-                if is_glued and not found[0].strip(".,:;")
-                else " " * is_glued + code(found[1] or found[0])
-            )
-        return found[0]
+        before, name, word, after = found.groups()
+        return found[0] if word and _PLAIN.fullmatch(word) else before + code(name or word) + after
 
     return _TOKEN.sub(shown, one_line(text))
 

@@ -16,6 +16,8 @@ from plait_nodes.http import Http
 
 # The fields that say what a node acts on. When one of them changes, it is another action.
 _TARGETS = {"type", "tool", "method", "url", "path"}
+# Without any login, which stands before the host.
+_ORIGIN = re.compile(r"(https?://)?(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
 _CODE = {"code", "file", "python"}
 _CEILINGS = {"max_steps": "steps", "max_iterations": "passes"}
 _DOES = {"unstated": "may write", "write": "writes", "destructive": "is destructive"}
@@ -28,20 +30,25 @@ def _names(value: Json) -> set[str]:
 def _action(planned: PlannedNode) -> str:
     action = kind_of(planned).action(planned.data) if planned.reading.node else None
     if isinstance(node := planned.reading.node, Http):
-        return f"{node.method} {node.url}"
-    return str(action[0]) if action else str(planned.data.get("tool") or planned.data.get("type"))
+        return f"'{node.method} {node.url}'"
+    name = (
+        action[0]
+        if action
+        else planned.data.get("tool") or planned.data.get("skill") or planned.data.get("type")
+    )
+    return "its own Python code" if "code" in planned.data else quoted(name)
 
 
 def _reach(node: object) -> set[str]:
     """The places that a request can go to."""
     if not isinstance(node, Http):
         return set()
-    origin = re.match(r"(?:https?://)?[^/?#]*", node.url, re.IGNORECASE)
     anywhere = ["any private address"] * node.allow_private + ["any public address"] * node.url_is_a_value
-    written = (
-        [] if node.url_is_a_value or not origin else [origin[0] if "${" in origin[0] else origin[0].lower()]
-    )
-    return {*written, *(map(str.lower, node.allow_hosts) if node.allow_hosts else anywhere)}
+    places = set(map(str.lower, node.allow_hosts) if node.allow_hosts else anywhere)
+    if not node.url_is_a_value and (found := _ORIGIN.match(node.url)):
+        origin = (found[1] or "") + found[2]
+        places.add(origin if "${" in origin else origin.lower())
+    return places
 
 
 class Powers:
@@ -124,12 +131,12 @@ class Powers:
             return
         before, gained = _reach(old), _reach(new) - _reach(old)
         if gained:
-            message = f"'{name}' can now send requests to {', '.join(sorted(gained))}."
+            message = f"'{name}' can now send requests to {quoted(gained)}."
             if lost := before - _reach(new):
-                message += f" Before, that was {', '.join(sorted(lost))}."
+                message += f" Before, that was {quoted(lost)}."
             yield Concern("risk", "host-changed", message, name)
         if secrets := set(new.secrets).difference(old.secrets if isinstance(old, Http) else ()):
-            message = f"'{name}' now sends the secret {quoted(secrets)} to {', '.join(sorted(_reach(new)))}."
+            message = f"'{name}' now sends the secret {quoted(secrets)} to {quoted(_reach(new))}."
             yield Concern("risk", "secret-sent", message, name)
 
     def _of_agent(self, name: str, old: Fields, new: Fields) -> Iterator[Concern]:
@@ -215,7 +222,7 @@ class Powers:
                     known.update(host for old in found.old.nodes.values() for host in self._hosts(old))
                 if fresh := hosts - known:
                     known |= fresh
-                    message = f"'{name}' sends prompts to {', '.join(sorted(fresh))}, which this workflow did not use."
+                    message = f"'{name}' sends prompts to {quoted(fresh)}, which this workflow did not use."
                     yield Concern("risk", "host-changed", message, name)
 
     @staticmethod

@@ -109,7 +109,7 @@ class _Project:
             if texts[0] == texts[1] and not _NAMES_FILES.search(texts[0] or b""):
                 continue
             called = [
-                list(load(name).texts) if name else [] for load, name in ((self.was, was), (self.now, now))
+                list(load(name).settings) if name else [] for load, name in ((self.was, was), (self.now, now))
             ]
             if any(len(names) > 1 for names in called):
                 add(called[0][1:], called[1][1:])

@@ -1,6 +1,5 @@
 """Changes in plait.yaml, or in the settings that a workflow file carries."""
 
-import shlex
 from collections.abc import Iterator
 
 from msgspec import UNSET
@@ -88,16 +87,16 @@ def _variables(entry: Section | None) -> set[str]:
 
 
 def _place(server: Server) -> str:
-    return shlex.join([server.command, *server.args]) if server.command else server.url
+    return quoted(" ".join([server.command, *server.args]) if server.command else server.url)
 
 
 def _of_servers(old: Settings, new: Settings) -> Iterator[Concern]:
     for name, now in new.mcp.servers.items():
         was, verb = old.mcp.servers.get(name), "starts" if now.command else "connects to"
         if was is None:
-            yield Concern("risk", "server-added", f"The MCP server '{name}' is new. It {verb} {_place(now)}")
+            yield Concern("risk", "server-added", f"The MCP server '{name}' is new. It {verb} {_place(now)}.")
         elif _place(was) != _place(now):
-            message = f"The MCP server '{name}' now {verb} {_place(now)} in place of {_place(was)}"
+            message = f"The MCP server '{name}' now {verb} {_place(now)} in place of {_place(was)}."
             yield Concern("risk", "server-changed", message)
         elif fields := _differing(plain(was), plain(now)) - {"connect_timeout", "protocol", "type"}:
             message = (
@@ -118,19 +117,19 @@ def _of_models(old: Settings, new: Settings) -> Iterator[Concern]:
         is_known = name in old.provider_names() and name in new.provider_names()
         was, now = _host(old, name), _host(new, name)
         if is_known and was != now:
-            message = f"Prompts for the provider '{name}' now go to {now} in place of {was}"
+            message = f"Prompts for the provider '{name}' now go to '{now}' in place of '{was}'."
             yield Concern("risk", "host-changed", message)
         elif name in new.providers and not is_known and now != _SCRIPTED and name not in used:
-            yield Concern("risk", "host-changed", f"The provider '{name}' is new. Its prompts go to {now}")
+            yield Concern("risk", "host-changed", f"The provider '{name}' is new. Its prompts go to '{now}'.")
         secrets = _variables(new.provider(name)) - (_variables(old.provider(name)) if is_known else set())
         if secrets and name in new.providers:
             yield Concern(
-                "risk", "secret-sent", f"The provider '{name}' is now sent {quoted(secrets)}, at {now}"
+                "risk", "secret-sent", f"The provider '{name}' is now sent {quoted(secrets)}, at '{now}'."
             )
     for name in new.models:
         before = {_host(new, provider) for provider in _providers_of(old, name, None) or used}
         if gained := {_host(new, provider) for provider in _providers_of(new, name, None)} - before:
-            message = f"Prompts for the model '{name}' can now go to {', '.join(sorted(gained))}"
+            message = f"Prompts for the model '{name}' can now go to {quoted(gained)}."
             yield Concern(
                 "note" if gained == {_SCRIPTED} and name not in old.models else "risk",
                 "host-changed",
@@ -149,7 +148,7 @@ def _of_data(old: Settings, new: Settings) -> Iterator[Concern]:
     for name, now in new.knowledge.items():
         was = old.knowledge.get(name)
         if places := _holders(new, now) - _holders(new, was):
-            message = f"The documents of '{name}' are now sent to {', '.join(sorted(places))}"
+            message = f"The documents of '{name}' are now sent to {quoted(places)}."
             yield Concern("risk", "host-changed", message)
         if sources := set(now.sources).difference(was.sources if was else ()):
             yield Concern(
@@ -160,16 +159,20 @@ def _of_data(old: Settings, new: Settings) -> Iterator[Concern]:
             yield Concern("note", "sources-widened", message)
     if (otlp := new.otlp) is not None:
         if otlp.content and not (old.otlp and old.otlp.content):
-            message = f"Each run's prompts and results are now sent, with its trace, to {otlp.url}"
+            message = f"Each run's prompts and results are now sent, with its trace, to '{otlp.url}'."
             yield Concern("risk", "trace-sent", message)
         elif old.otlp is None or old.otlp.traces_url != otlp.traces_url:
-            yield Concern("risk", "trace-sent", f"Each run's trace is now sent to {otlp.url}")
+            yield Concern("risk", "trace-sent", f"Each run's trace is now sent to '{otlp.url}'.")
         if secrets := _variables(otlp) - _variables(old.otlp):
             yield Concern("risk", "secret-sent", f"The trace collector is now sent {quoted(secrets)}.")
 
 
 def setting_concerns(old: Settings, new: Settings) -> Iterator[Concern]:
-    """A sentence that ends in an address or a command has no full stop, which would read as part of it."""
     yield from _of_servers(old, new)
     yield from _of_models(old, new)
     yield from _of_data(old, new)
+    for flow in (flow for flow in new.skills.allow_flows if flow not in old.skills.allow_flows):
+        message = (
+            f"Data from the skill '{flow.source}' may now go to '{flow.to}', which is not cleared for it."
+        )
+        yield Concern("risk", "flow-allowed", message)

@@ -1,12 +1,14 @@
 """One side of a comparison: a project's folder as it is, or as a commit has it."""
 
 import posixpath
+import shutil
+import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from plait import git
 from plait.folders import SETTINGS_FILE, files_under, is_passed_over
@@ -75,20 +77,28 @@ class Side:
         return replace(self, root=self.root / folder, scope="", is_file=False)
 
 
+class _Scratch:
+    """A folder that lasts as long as anything holds this."""
+
+    def __init__(self) -> None:
+        self.path = mkdtemp(prefix="plait-")
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
 @dataclass(eq=False, kw_only=True)
 class Commit(Side):
     """`root` is a scratch folder with the files that define workflows. Others are fetched when asked for."""
 
     origin: Path
     commit: str
-    scratch: TemporaryDirectory[str]
+    scratch: _Scratch
 
     @classmethod
     def of(cls, label: str, commit: str, like: Side) -> "Commit":
         """The same file or folder as `like`, at a commit."""
-        scratch = TemporaryDirectory(prefix="plait-")
+        scratch = _Scratch()
         # The folder's name can become a workflow's title or a skill's name.
-        root = Path(scratch.name, like.root.name or "project").resolve()
+        root = Path(scratch.path, like.root.name or "project").resolve()
         root.mkdir()
         side = cls(
             label, root, like.scope, like.is_file, True, origin=like.root, commit=commit, scratch=scratch

@@ -11,6 +11,7 @@ from plait.editor.canvas.boxes import HEADER, PORT_Y, ROW, Box
 from plait.editor.canvas.camera import Camera
 from plait.editor.canvas.diagram import Diagram
 from plait.editor.canvas.faces import Face, Faces
+from plait.editor.canvas.ghosts import Ghosts, summary_of
 from plait.editor.canvas.wires import Wire
 from plait.editor.kit.icons import draw_icon
 from plait.editor.kit.theme import font, theme
@@ -217,6 +218,24 @@ class Artist:
         self.painter.drawStaticText(corner, shaped)
         return width / scale
 
+    def ghosts(self, ghosts: Ghosts) -> None:
+        """What the revision had, in dashes."""
+        painter = self.painter
+        painter.setTransform(self.camera.transform)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(wire_pen(theme.mix("bad", "canvas", 0.8), 1.6 * (self.scale >= FAR), dashed=True))
+        for wire in ghosts.wires:
+            painter.drawPath(wire.path)
+        painter.setBrush(theme.mix("bad", "canvas", 0.07))
+        for box in ghosts.boxes:
+            painter.drawRoundedRect(box.rect, RADIUS, RADIUS)
+        painter.resetTransform()
+        for box in () if is_far(self.scale, len(self.faces.sheet.plan.nodes)) else ghosts.boxes:
+            self._write(box.key, box.x + 12, box.y + PORT_Y, box.w - 22, theme["muted"], 14, bold=True)
+            if self.scale >= NEAR:
+                self._write(summary_of(box), box.x + 12, box.y + HEADER + 4, box.w - 22, theme["faint"])
+            self._write("removed", box.x + 12, box.y + HEADER + 2 + ROW, box.w - 22, theme["bad"])
+
     def _card_words(self, box: Box, face: Face) -> None:
         if box.shape == "note":
             self._note(box, face)
@@ -251,7 +270,13 @@ class Artist:
             )
         if face.badge:
             self._write(
-                face.badge[0], box.x + box.w - 8, box.y - 8, 160, theme[face.badge[1]], 11, to_left=True
+                face.badge[0],
+                box.x + box.w - 8,
+                box.y - 8,
+                box.w - 12,
+                theme[face.badge[1]],
+                11,
+                to_left=True,
             )
 
     def _note(self, box: Box, face: Face) -> None:

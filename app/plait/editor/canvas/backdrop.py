@@ -10,6 +10,7 @@ from plait.editor.canvas.board import Board
 from plait.editor.canvas.boxes import Box
 from plait.editor.canvas.camera import Camera
 from plait.editor.canvas.faces import Faces
+from plait.editor.canvas.ghosts import Ghosts, ghosts_of
 from plait.editor.kit.theme import theme
 
 _DOT_SPACING = 24
@@ -29,9 +30,17 @@ class Backdrop:
         # Freeing a large outline takes long enough to be left until a new one is needed.
         self._is_outline_old = False
         self._drawn: Camera | None = None
+        self._ghosts: Ghosts | None = None
 
     def outdate(self) -> None:
         self.faces, self._drawn, self._is_outline_old = Faces(self.board.sheet), None, True
+        self._ghosts = None
+
+    @property
+    def ghosts(self) -> Ghosts:
+        if self._ghosts is None:
+            self._ghosts = ghosts_of(self.board.diagram, self.faces.drawn_review)
+        return self._ghosts
 
     def lift(self, boxes: Collection[Box]) -> None:
         self.lifted, self._drawn = boxes, None
@@ -82,6 +91,10 @@ class Backdrop:
                 else:
                     Artist(painter, camera, self.faces, self.shells).draw(
                         self.board.diagram, area, self.lifted
+                    )
+                if self.faces.drawn_review:
+                    Artist(painter, camera, self.faces).ghosts(
+                        self.ghosts.within(camera.sees(area), self.lifted)
                     )
 
     def _ground(self, scale: float, ratio: float) -> QBrush:

@@ -18,7 +18,6 @@ from plait_engine.trace import Span, Trace
 from plait_engine.values import excerpt
 
 _BORDERS = {"waiting": "warn", "failed": "bad", "running": "accent", "paused": "accent"}
-_GIT_MARKS = {"added": ("new", "good"), "changed": ("edited", "warn")}
 
 
 class Face(NamedTuple):
@@ -60,6 +59,9 @@ class Faces:
         """A `plain` face is for a picture: it has no problems, marks or run."""
         self.sheet, self.run, self.plain = sheet, RunView() if plain else sheet.run, plain
         self._known: dict[Box, Face] = {}
+        review = None if plain else sheet.review
+        self._changes = review.marks if review else {}
+        self.drawn_review = review if review and review.drawn else None
         self._marks: dict[str, list[Mark]] = {}
         self._route_marks: dict[tuple[str, str], Mark] = {}
         for overlay in () if plain else sheet.overlays.values():
@@ -74,8 +76,15 @@ class Faces:
     def __getitem__(self, box: Box) -> Face:
         if box not in self._known:
             face = self._flagged(box, self._node(box.planned) if box.planned else self._other(box))
+            if box.key in self._changes:
+                face = self._reviewed(box, face)
             self._known[box] = face._replace(ports=self._ports(box)) if self._route_marks else face
         return self._known[box]
+
+    def _reviewed(self, box: Box, face: Face) -> Face:
+        mark = self._changes[box.key]
+        is_rimmed = self.drawn_review and face.border == "edge"
+        return face._replace(badge=face.badge or mark[:2], border=mark.tone if is_rimmed else face.border)
 
     def _ports(self, box: Box) -> tuple[tuple[str, Mark], ...]:
         return tuple((name, mark) for name, _ in box.rows if (mark := self._route_marks.get((box.key, name))))
@@ -120,9 +129,9 @@ class Faces:
 
     def _badge(self, key: str) -> tuple[str, str] | None:
         marks = [
+            *([self._changes[key][:2]] if key in self._changes else ()),
             *[("pinned", "pink")] * (key in self.sheet.pins),
             *[("stale", "warn")] * (key in self._stale),
-            *filter(None, [_GIT_MARKS.get(self.sheet.git_marks.get(key, ""))]),
             *(mark[:2] for mark in self._marks.get(key, ())),
         ]
         return (" · ".join(words for words, _ in marks), marks[0][1]) if marks else None
@@ -169,6 +178,8 @@ class Faces:
 
     def colour(self, box: Box) -> str:
         """All that a card shows from far away."""
+        if self.drawn_review and box.shape != "note":
+            return self._changes[box.key].tone if box.key in self._changes else "edge"
         if box.planned is None:
             return "amber" if box.shape == "note" else "grey"
         if box.key in self.problems:
@@ -189,10 +200,13 @@ class Faces:
                 str(box.planned.data.get("description") or ""),
             ]
             lines += [f"It can run only once {listed(sorted(guards))} has approved."] if guards else []
+        lines += [self._changes[box.key].tip] if box.key in self._changes else []
         lines += (mark.tip for mark in (*self._marks.get(box.key, ()), *dict(self[box].ports).values()))
         return "\n".join(dict.fromkeys(filter(None, lines)))
 
     def wire_token(self, wire: Wire) -> str:
+        if self.drawn_review and wire.link in self.drawn_review.added_links:
+            return "good"
         is_marked = self._route_marks and wire.link.kind == "route"
         if is_marked and (mark := self._route_marks.get((wire.link.source, wire.link.field))):
             return mark.tone

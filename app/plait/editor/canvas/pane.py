@@ -20,6 +20,7 @@ from plait.editor.canvas.commands import Commands
 from plait.editor.canvas.editor import GraphEditor
 from plait.editor.canvas.minimap import Minimap
 from plait.editor.canvas.moving import Band, MoveBoxes, Pan
+from plait.editor.canvas.notice import ReviewNotice
 from plait.editor.canvas.tidy import GRID
 from plait.editor.canvas.view import Gesture, View
 from plait.editor.canvas.wires import Wire
@@ -63,16 +64,19 @@ class Canvas(View):
         )
         self.bar = framed(row(*tools, self.percent, margins=(6, 2, 2, 2), gap=2), "float")
         self.bar.setParent(self)
+        self.notice: ReviewNotice | None = None
         self.moved.connect(self._follow_camera)
         self.outdated.connect(self._follow_camera)
         self._run_timer = QTimer(self, singleShot=True, interval=_RUN_MILLISECONDS)
         self._run_timer.timeout.connect(self.redraw)
         sheet.graph_changed.connect(self._follow_if_shown)
         sheet.problems_changed.connect(self._redraw_if_current)
-        sheet.marks_changed.connect(self._redraw_if_current)
+        sheet.marks_changed.connect(self._follow_marks)
         sheet.run_changed.connect(self._follow_run)
         sheet.selection_changed.connect(self._follow_selection)
         theme.changed.connect(self._redraw_if_current)
+        if sheet.review:
+            self._follow_marks()
 
     def _follow_if_shown(self) -> None:
         self._is_behind = not self.isVisible()
@@ -82,6 +86,15 @@ class Canvas(View):
     def _redraw_if_current(self) -> None:
         if not self._is_behind:
             self.redraw()
+
+    def _follow_marks(self) -> None:
+        had_ghosts = bool(self.backdrop.ghosts.boxes)
+        self._redraw_if_current()
+        if self.camera.fitted and not self._is_behind and (had_ghosts or self.backdrop.ghosts.boxes):
+            self.fit()
+        if self.sheet.review or self.notice:
+            self.notice = self.notice or ReviewNotice(self, self.sheet.review_wanted.emit)
+            self.notice.show_review(self.sheet.review)
 
     def catch_up(self) -> None:
         if self._is_behind:
@@ -109,6 +122,8 @@ class Canvas(View):
             self.width() - self.minimap.width() - 14, self.height() - self.minimap.height() - 14
         )
         self._follow_camera()
+        if self.notice:
+            self.notice.show_review(self.sheet.review)
 
     def _follow_camera(self) -> None:
         self.percent.setText(f"{self.camera.scale:.0%}")

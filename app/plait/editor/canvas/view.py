@@ -119,7 +119,9 @@ class View(QWidget):
         self.camera_moved()
 
     def fit(self) -> None:
-        self.camera.fit(self.diagram.bounds, self.size().toSizeF())
+        self.camera.fit(
+            self.diagram.bounds.united(bounds_of(self.backdrop.ghosts.boxes)), self.size().toSizeF()
+        )
         self.camera_moved()
 
     def reveal(self, boxes: Iterable[Box]) -> None:

@@ -1,49 +1,71 @@
-"""Each open file as git's HEAD has it, and which of its nodes differ from that."""
+"""The revision that open files are compared with, and how each of them differs from it."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
+from plait.editor.state.overlays import Review
 from plait.editor.state.sheet import Sheet
-from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
-from plait_engine.planning import Loader, Plan
-from plait_nodes import NODE_TYPES
+
+if TYPE_CHECKING:
+    from plait.editor.state.base import Base
 
 
 class Heads(QObject):
-    """`plans` has None for a file that git has never seen: marking all of its nodes would say nothing."""
+    """`base` is None outside git. A file that it lacks gets no marks: marking every node would say nothing."""
 
     changed = Signal()
+    wanted = Signal()  # the user asks to see the changes
 
     def __init__(self) -> None:
         super().__init__()
-        self.plans: dict[str, Plan | None] = {}
+        self.revision = "HEAD"
+        self.base: Base | None = None
+        self._is_drawn = False
+
+    async def choose(self, revision: str, root: Path, sheets: Iterable[Sheet]) -> None:
+        self.base, self.revision = await asyncio.to_thread(self._find, revision, root), revision
+        for sheet in list(sheets):
+            await self.mark(sheet)
+        self.changed.emit()
+
+    def _find(self, revision: str, root: Path) -> "Base":
+        from plait.editor.state.base import Base
+
+        return Base.named(revision, root, self.base)
 
     async def read(self, sheet: Sheet) -> None:
-        if sheet.is_workflow and not sheet.read_only:
-            self.plans[sheet.name] = await asyncio.to_thread(self._plan_at_head, sheet)
+        """Looks again at where the revision stands, which a commit or a checkout moves."""
+        sheet.review_wanted.connect(self.wanted, Qt.ConnectionType.UniqueConnection)
+        revision, base = self.revision, None
+        with suppress(Invalid):
+            base = await asyncio.to_thread(self._find, revision, sheet.root)
+        if revision == self.revision:
+            self.base = base
         await self.mark(sheet)
 
-    def _plan_at_head(self, sheet: Sheet) -> Plan | None:
-        from plait import git
-
-        with suppress(Invalid):
-            if text := git.head_text(sheet.storage.path):
-                if (known := self.plans.get(sheet.name)) and known.document.text == text:
-                    return known
-                return Loader(NODE_TYPES, lambda _: "").plan(Document(text, sheet.name))
-        return None
-
     async def mark(self, sheet: Sheet) -> None:
-        marks: dict[str, str] = {}
-        if (head := self.plans.get(sheet.name)) and not sheet.read_only:
-            from plait.diffing.workflows import Comparison
-
-            found = await asyncio.to_thread(Comparison, head, sheet.plan)
-            marks = {name: change.status for name, change in found.nodes.items()}
-        if marks != sheet.git_marks:
-            sheet.git_marks = marks
-            sheet.problems_changed.emit()
+        base, checked, review = self.base, sheet.checked, None
+        if base and sheet.is_workflow and not sheet.read_only and (checked.plan or not sheet.broken):
+            review = await asyncio.to_thread(base.review_of, checked)
+        elif base and sheet.broken:
+            review = sheet.review
+        if base is self.base and checked is sheet.checked:
+            self._show(sheet, review)
         self.changed.emit()
+
+    def draw(self, is_drawn: bool, sheets: Iterable[Sheet]) -> None:
+        self._is_drawn = is_drawn
+        for sheet in sheets:
+            self._show(sheet, sheet.review)
+
+    def _show(self, sheet: Sheet, review: Review | None) -> None:
+        if (review := review and replace(review, drawn=self._is_drawn)) != sheet.review:
+            sheet.review = review
+            sheet.marks_changed.emit()

@@ -1,8 +1,11 @@
-"""What other parts of the editor have to say about a workflow's nodes and routes, for the canvas to draw."""
+"""What other parts of the editor say of a workflow's nodes and routes, for the canvas to draw."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from plait_engine.document.layout import Layout
+from plait_engine.planning import Link, PlannedNode
 
 
 class Mark(NamedTuple):
@@ -19,3 +22,21 @@ class Overlay:
 
     nodes: Mapping[str, Mark] = field(default_factory=dict)
     routes: Mapping[tuple[str, str], Mark] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Review:
+    """How a workflow differs from the revision `base`, whose layout is `places`.
+
+    It is `drawn` in full, with what was removed, only while the user looks at the changes.
+    """
+
+    base: str
+    marks: Mapping[str, Mark]
+    changes: int
+    risks: Sequence[str]
+    removed: Mapping[str, PlannedNode]
+    added_links: Collection[Link]
+    removed_links: Sequence[Link]
+    places: Layout
+    drawn: bool = False

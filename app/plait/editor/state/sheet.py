@@ -11,10 +11,12 @@ from PySide6.QtCore import QObject, Signal
 from plait.checking import Checked
 from plait.editor.kit.tasks import words_of
 from plait.editor.state.history import History, Step, moves_between
-from plait.editor.state.overlays import Overlay
+from plait.editor.state.overlays import Overlay, Review
 from plait.editor.state.run_view import RunView
 from plait.editor.state.storage import Storage, Version
+from plait.evaluation.places import is_evals_file
 from plait.folders import SETTINGS_FILE
+from plait.testing.places import is_tests_file
 from plait_engine.document.edits import Splice
 from plait_engine.document.files import read_text, write_text
 from plait_engine.document.layout import NOTE, Layout, format_layout, layout_path
@@ -57,6 +59,7 @@ class Sheet(QObject):
     standing_changed = Signal()  # saved, unsaved or in conflict
     run_changed = Signal()
     marks_changed = Signal()
+    review_wanted = Signal()
     noticed = Signal(str)
     renamed = Signal(str, str)
 
@@ -68,7 +71,9 @@ class Sheet(QObject):
         self.root, self.name = root, name
         self.storage = storage or Storage(root, name)
         self.history, draft = History(), self.storage.recovered
-        self.is_workflow = name != SETTINGS_FILE
+        self.is_workflow = not (
+            name == SETTINGS_FILE or is_tests_file(Path(name)) or is_evals_file(Path(name))
+        )
         gone = draft is not None and not self.storage.path.exists()
         self.saved = Version("", {}) if gone else self.storage.read()
         self.text, self.layout = self.saved
@@ -78,7 +83,8 @@ class Sheet(QObject):
         self.run = RunView()
         self.run.changed.connect(self.run_changed)
         self.settings = Settings.model_construct()
-        self.git_marks: dict[str, str] = {}
+        self.review: Review | None = None
+        self.checked = Checked(root)
         self.overlays: dict[str, Overlay] = {}
         # By node id. A breakpoint's condition may be empty.
         self.breakpoints: dict[str, str] = {}
@@ -97,13 +103,9 @@ class Sheet(QObject):
     @property
     def title(self) -> str:
         path = Path(self.name)
-        return (
-            path.name
-            if not self.is_workflow
-            else self.storage.path.parent.name
-            if path.stem == "workflow"
-            else path.stem
-        )
+        if not self.is_workflow:
+            return "/".join(path.parts[-2:])
+        return self.storage.path.parent.name if path.stem == "workflow" else path.stem
 
     @property
     def version(self) -> Version:
@@ -317,7 +319,7 @@ class Sheet(QObject):
 
     def take_check(self, checked: Checked) -> None:
         """Adds what a full check found, in the settings and in called files, to what the text alone shows."""
-        self.settings = checked.settings.get(self.name, self.settings)
+        self.checked, self.settings = checked, checked.settings.get(self.name, self.settings)
         if not self.broken:
             own = set(self._own_problems) & set(checked.problems)
             self._own_problems = [problem for problem in checked.problems if problem in own]

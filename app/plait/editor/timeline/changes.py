@@ -1,25 +1,29 @@
-"""What differs from git's HEAD, and a box to commit it."""
+"""What has changed, by meaning and by lines, and a box to commit it."""
 
 import asyncio
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent, QSyntaxHighlighter
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent, QSyntaxHighlighter
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.pacing import Paced
+from plait.editor.kit.picker import Picker
 from plait.editor.kit.text import coloured, viewer
 from plait.editor.kit.theme import theme
-from plait.editor.kit.widgets import button, column, hint, line_edit, row
+from plait.editor.kit.widgets import button, caption, column, hint, line_edit, row, tab_bar
 from plait.editor.state.workspace import Workspace
+from plait.editor.timeline.review import ReviewText
 from plait.folders import SETTINGS_FILE
 from plait_engine.document.files import read_text
 from plait_engine.document.layout import layout_path
 from plait_engine.errors import Invalid
+from plait_engine.values import excerpt
 
 _TONES = {"+": "good", "-": "bad", "@": "faint"}
+_GLYPHS = {"branch": "source-branch", "tag": "tag-outline", "commit": "source-commit"}
 _MOST_LINES = 3000
 
 
@@ -38,26 +42,62 @@ class Changes(QWidget):
         self.ticks: dict[str, bool] = {}
         self._turn = 0
         self.files = RowList("Changed files", "Nothing differs from the last commit.", row_height=26)
-        self.files.setFixedWidth(290)
+        self.files.setFixedWidth(250)
         self.diff = viewer("Diff", most=0)
         self.diff.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._colours = _Diff(self.diff.document())
         theme.changed.connect(self._colours.rehighlight)
         self.message = line_edit("Commit message", "Say what changed")
         self.message.returnPressed.connect(self.commit)
-        committing = row(self.message, button("Commit", self.commit, "primary"))
+        committing = QWidget()
+        committing.setLayout(row(self.message, button("Commit", self.commit, "primary")))
+        committing.setFixedWidth(250)
         self.inside, self.outside = QWidget(), QWidget()
-        self.inside.setLayout(row(self.files, column(self.diff, committing)))
+        self.review, self.pages = ReviewText(workspace), QStackedWidget()
+        self.pages.addWidget(self.review)
+        self.pages.addWidget(self.diff)
+        self.views = tab_bar("Views of the changes", "Review", "Lines to commit")
+        self.base = button("Compare with HEAD", self.choose_base, "flat", "source-branch")
+        self.views.currentChanged.connect(self._turn_to)
+        shown = column(row(self.views, "stretch", self.base), self.pages, gap=2)
+        self.inside.setLayout(row(column(self.files, committing), shown, gap=10))
         create = button("Create a repository", lambda: workspace.tasks.start(self._create()))
         advice = hint("This project is not in git, so there is nothing to compare it with.")
         self.outside.setLayout(column("stretch", advice, row("stretch", create, "stretch"), "stretch"))
-        self.setLayout(column(self.inside, self.outside, margins=(4, 8, 12, 8)))
+        self.setLayout(column(self.inside, self.outside, margins=(8, 4, 12, 8)))
         self.outside.hide()
         self._later = Paced(self, self._refresh, 200)
         workspace.heads.changed.connect(self._later.request)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.workspace.heads.draw(True, self.workspace.sheets)
         self._later.now()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.workspace.heads.draw(False, self.workspace.sheets)
+
+    def _turn_to(self, number: int) -> None:
+        self.pages.setCurrentIndex(number)
+        self.base.setVisible(number == 0)
+
+    def choose_base(self) -> None:
+        self.workspace.tasks.start(self._offer_revisions())
+
+    async def _offer_revisions(self) -> None:
+        from plait import git
+
+        def entry(name: str, detail: str, glyph: str = "source-commit") -> Row:
+            return Row(
+                name, detail, glyph, choose=lambda: self.workspace.tasks.start(self._compare_with(name))
+            )
+
+        found = await asyncio.to_thread(git.revisions, self.workspace.root)
+        rows = [entry("HEAD", "the last commit"), *(entry(r.name, r.subject, _GLYPHS[r.kind]) for r in found)]
+        Picker(self, "A branch, a tag or a commit", rows, typed=lambda name: entry(name, "as typed"))
+
+    async def _compare_with(self, revision: str) -> None:
+        await self.workspace.heads.choose(revision, self.workspace.root, self.workspace.sheets)
+        self.views.setCurrentIndex(0)
 
     def _refresh(self) -> None:
         if self.isVisible():
@@ -89,6 +129,9 @@ class Changes(QWidget):
             self.names = names
             self.files.show_rows([self._row(name, name in unsaved) for name in names])
             self.diff.show_text(diff)
+            self.base.setText(caption(f" Compare with {excerpt(self.workspace.heads.revision, 30)}"))
+            if is_in_git:
+                await self.review.refresh()
 
     def _row(self, name: str, is_unsaved: bool) -> Row:
         look = ("checkbox-marked", "accent") if self._is_ticked(name) else ("checkbox-blank-outline", "muted")
