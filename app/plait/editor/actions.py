@@ -58,6 +58,12 @@ MENUS: dict[str, list[Entry | None]] = {
             "Ctrl+Shift+S",
         ),
         Entry("Commit…", lambda w: w.show_tab("Changes"), "Ctrl+Shift+G", "source-commit"),
+        Entry("Review the changes", lambda w: w.show_tab("Changes"), glyph="file-compare"),
+        Entry(
+            "Compare with a revision…",
+            lambda w: w.turned_to("Changes").timeline.changes.choose_base(),
+            glyph="source-branch",
+        ),
         None,
         Entry("Import from Dify or Prompt flow…", lambda w: w.files.import_workflow(), glyph="import"),
         Entry("Export to a folder…", lambda w: w.files.export_bundle(), glyph="export"),

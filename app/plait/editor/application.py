@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from plait.editor.collector import Collector
 from plait.editor.kit.icons import app_icon
 from plait.editor.kit.theme import theme
+from plait.editor.kit.translation import install_language
 from plait.editor.shell import Shell
 from plait.editor.state.preferences import preferences
 
@@ -23,6 +24,7 @@ def prepare(application: QApplication) -> asyncio.AbstractEventLoop:
     application.setWindowIcon(app_icon())
     # The shell quits once every project has ended its runs and servers.
     application.setQuitOnLastWindowClosed(False)
+    install_language(application, preferences().language)
     theme.install(application, preferences().theme)
     # The window's thread gets its turn quickly while the engine's thread is busy.
     sys.setswitchinterval(0.001)

@@ -40,6 +40,7 @@ from plait.editor.testing.tab import Tests
 from plait.editor.timeline.pane import Timeline
 from plait.editor.topbar import TopBar
 from plait_engine.errors import Diagnostic, Invalid, PlaitError
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 if TYPE_CHECKING:
@@ -83,6 +84,7 @@ class Window(QWidget):
         self._is_furnished = False
         self._furnishing = Paced(self, self.furnish, _AFTER_THE_FIRST_PICTURE)
         workspace.noticed.connect(self.toast.tell)
+        workspace.heads.wanted.connect(lambda: self.show_tab("Changes"))
         workspace.runner.noticed.connect(workspace.noticed)
         self.desk.close_wanted.connect(lambda sheet: self.attempt(lambda: self.files.close_sheet(sheet)))
         self.desk.edit_wanted.connect(self._edit_selection)
@@ -363,6 +365,14 @@ class Window(QWidget):
         setattr(preferences(), name, not self.is_on(name))
         for canvas, _ in self.desk.panes.values():
             canvas.follow_sheet()
+
+    def language_is(self, code: str) -> bool:
+        return preferences().language == code
+
+    def choose_language(self, code: str) -> None:
+        preferences().language = code
+        preferences().save()
+        self.toast.tell(tr("The language changes when Plait is next started."))
 
     def theme_is(self, name: str) -> bool:
         return theme.choice == name

@@ -26,6 +26,7 @@ class Remembered(Struct):
 class Preferences(Struct):
     version: int = 1
     theme: str = "system"
+    language: str = "system"
     view: str = "Canvas"
     data_wires: bool = True
     snap: bool = True

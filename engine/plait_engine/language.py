@@ -1,0 +1,26 @@
+"""Marks what a person reads, so that the editor can show it in their language. Elsewhere it stays English.
+
+What a run stores or tells a model is never marked: it must not depend on who started the run.
+"""
+
+from collections.abc import Callable
+
+_translate: Callable[[str], str] = str
+
+
+def translate_with(translate: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translate
+
+
+def tr(text: str, /, **values: object) -> str:
+    """`values` fill the text's `{name}`s. Without any, its braces are plain text.
+
+    Qt's lupdate finds only a literal first argument, and none inside an f-string.
+    """
+    return _translate(text).format_map(values) if values else _translate(text)
+
+
+def sayable(text: str) -> str:
+    """For a text that is also a key, or is made at import. `tr` translates it where it is shown."""
+    return text
