@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,17 @@ from plait_engine.errors import Invalid
 
 if TYPE_CHECKING:
     from plait.editor.window import Window
+    from plait.importers import Report
+
+
+def _import_into(root: Path, file: Path) -> "Report":
+    """Into a new folder of the project, named after the export."""
+    from plait.importers import import_workflow, slug
+
+    home = root / "workflows" if (root / "workflows").is_dir() else root
+    stem = slug(file.parent.name if file.stem == "flow.dag" else file.stem, "imported")
+    folders = (home / (f"{stem}_{number}" if number > 1 else stem) for number in count(1))
+    return import_workflow(file, next(folder for folder in folders if not folder.exists()))
 
 
 class Files:
@@ -50,6 +62,27 @@ class Files:
         self.window.show_tab("Nodes")
         self.window.desk.take_focus()
         await self.workspace.list_files()
+
+    async def import_workflow(self) -> None:
+        from plait.editor.imported import ImportCard
+
+        root = self.workspace.root
+        if not (file := await dialogs.choose_file(self.window, "Import", root.parent, "*.yml *.yaml")):
+            return
+        try:
+            report = await asyncio.to_thread(_import_into, root, file)
+        except Invalid as refusal:
+            raise Invalid.because("not-imported", f"Nothing was imported. {words_of(refusal)}") from None
+        name = name_in(root, Path(report.files[0]))
+        await self.workspace.list_files()
+        if self.workspace.open(name):
+            self.window.inspector.deck.show_form(ImportCard(report, partial(self._show_node, name)))
+
+    def _show_node(self, file: str, node_id: str) -> None:
+        if (sheet := self.workspace.open(file)) and node_id in sheet.plan.nodes:
+            self.window.find_node(node_id)
+        elif sheet:
+            self.workspace.noticed.emit(f"There is no longer a node '{node_id}'.")
 
     def choose_recent(self) -> None:
         Picker(self.window.desk, "Open a recent project", recent_rows(self.window.shell.open))

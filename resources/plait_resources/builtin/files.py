@@ -53,6 +53,37 @@ class Read(BuiltIn):
             return read_text(path, self.path).removeprefix("\ufeff").replace("\r\n", "\n")
 
 
+class Extract(BuiltIn):
+    """Gives the text of a document of the project, such as a PDF, or of a Word or Excel file."""
+
+    name = "file.extract"
+    path: str | list[str] = Field(description="The file, from the project's root. A list gives a list.")
+
+    def run(self, root: Path) -> Json:
+        if isinstance(self.path, list):
+            return [_text_of(root, name) for name in self.path]
+        return _text_of(root, self.path)
+
+
+def _text_of(root: Path, name: str) -> str:
+    from plait_resources.knowledge.reading import sections_of, why_skipped
+    from plait_resources.knowledge.reading.sections import Reading, Unreadable
+
+    with _inside(root, name) as path:
+        reading, parts, header = Reading(), list[str](), ""
+        try:
+            if not path.is_file() or why_skipped(path.name, ocr=False):
+                raise Unreadable("It is no document that Plait reads. Check the path, or save it as PDF or text.")
+            for section in sections_of(path, reading):
+                parts += [section.header] * (section.header not in ("", header)) + [section.text]
+                header = section.header
+            if reading.gaps and not parts:
+                raise Unreadable("It has no text that can be read. A scan needs OCR first.")
+        except Unreadable as problem:
+            raise Failure(f"'{excerpt(name, 200)}': {problem}", final=True) from None
+        return "\n\n".join(parts)
+
+
 class List(BuiltIn):
     """Lists what a folder of the project holds, as sorted paths from the root. A folder's ends in /."""
 
@@ -104,4 +135,4 @@ class Write(BuiltIn):
             return path.relative_to(root.resolve()).as_posix()
 
 
-TOOLS = (Read, List, Write)
+TOOLS = (Read, Extract, List, Write)

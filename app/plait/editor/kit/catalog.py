@@ -8,6 +8,7 @@ from plait.editor.kit.lists import Row
 from plait_engine.node import Node
 from plait_engine.values import Json, to_json
 from plait_nodes import NODE_TYPES
+from plait_nodes.unconverted import Unconverted
 
 NODE_MIME = "application/x-plait-node"
 
@@ -24,6 +25,8 @@ def dragged_node(type_name: str, fields: Mapping[str, Json] | None = None) -> tu
 def type_rows(add: Callable[[str], object], *, for_palette: bool = False) -> list[Row]:
     rows = []
     for name, kind in NODE_TYPES.items():
+        if kind is Unconverted:  # Only an import writes one.
+            continue
         about = getdoc(kind) or ""
         entry = Row(
             kind.title, about.partition("\n")[0], kind.icon, kind.hue, partial(add, name), about, key=name

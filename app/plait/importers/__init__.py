@@ -1,0 +1,110 @@
+"""Turns another product's workflow into a Plait one. Nothing that it holds is run or contacted."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from plait.checking import check, project_settings
+from plait.folders import SETTINGS_FILE, find_root, name_in
+from plait.importers import dify, promptflow
+from plait.importers.connections import Connections
+from plait.importers.drafting import Draft, slug
+from plait.importers.placing import layout_of
+from plait.importers.report import Report
+from plait.importers.writing import settings_text, workflow_text
+from plait_engine.document.files import read_text
+from plait_engine.document.layout import format_layout, layout_path
+from plait_engine.document.tree import Document
+from plait_engine.errors import Diagnostic, Invalid
+from plait_resources.settings import read_settings
+
+__all__ = ["Report", "import_workflow", "slug"]
+
+WORKFLOW_FILE = "workflow.yaml"
+_ROUNDS = 4
+
+# Given the connections to fill in, and the nodes that must be left with the reason for each.
+_Converter = Callable[[Connections, dict[str, str]], Draft]
+
+
+def import_workflow(file: Path, folder: Path, project: Path | None = None) -> Report:
+    """Writes all of its files or none, and replaces nothing. Raises `Invalid`.
+
+    `project` is the root that the folder will belong to, for one that has no plait.yaml yet.
+    """
+    folder = folder.absolute()
+    file = file / promptflow.FILE if file.is_dir() else file
+    if folder.is_file() or (folder.suffix.lower() in (".yaml", ".yml") and not folder.is_dir()):
+        raise Invalid.because("usage", "An import is several files. Name a folder.", str(folder))
+    root = find_root(folder / WORKFLOW_FILE)
+    root = root if project is None or (root / SETTINGS_FILE).exists() else project
+    try:
+        draft, files = _converted(_converter(file), root, folder, str(file))
+    except RecursionError:
+        message = "It has too many branches or too deep a template to convert. Split it first."
+        raise Invalid.because("too-large", message, str(file)) from None
+    _write({folder / name: text for name, text in files.items()})
+    connections, remarks = list(draft.connections.needed.values()), draft.remarks
+    names = [str(folder / name) for name in files]
+    return Report(draft.count, draft.count - len(draft.left), draft.left, connections, remarks, names)
+
+
+def _converter(file: Path) -> _Converter:
+    data = Document(read_text(file, str(file)), str(file)).data
+    if dify.recognises(data):
+        return partial(dify.convert, data, file)
+    if promptflow.recognises(data):
+        return partial(promptflow.convert, data, file)
+    message = (
+        "This is neither a Dify export nor a Prompt flow graph. "
+        "In Dify, choose Export DSL. For Prompt flow, name the flow.dag.yaml."
+    )
+    if isinstance(data, dict) and isinstance(data.get("workflow"), dict) and "nodes" in data["workflow"]:
+        message = "This is a Plait workflow already. Open it, or copy it with plait export."
+    raise Invalid.because("unknown-format", message, str(file))
+
+
+def _converted(convert: _Converter, root: Path, folder: Path, source: str) -> tuple[Draft, dict[str, str]]:
+    """A node whose conversion fails Plait's own checks is left instead, with the check's words."""
+    existing = read_settings(project_settings(root, []), None, [])
+    name = name_in(root, folder / WORKFLOW_FILE)
+    refused: dict[str, str] = {}
+    errors: list[Diagnostic] = []
+    for _ in range(_ROUNDS):
+        draft = convert(Connections(existing, name.removesuffix(WORKFLOW_FILE)), refused)
+        draft.wire(draft.steps)
+        sections = {key: entries for key, entries in draft.connections.sections.items() if entries}
+        text = workflow_text(draft, sections)
+        problems = check(root, Document(text, name)).problems
+        if not (errors := [one for one in problems if one.severity == "error" and one.file == name]):
+            files = {WORKFLOW_FILE: text}
+            if layout := layout_of(draft):
+                files[layout_path(Path(WORKFLOW_FILE)).name] = format_layout(layout)
+            if root == folder.resolve() and not (root / SETTINGS_FILE).exists() and sections:
+                files |= {WORKFLOW_FILE: workflow_text(draft, {}), SETTINGS_FILE: settings_text(sections)}
+            return draft, files | draft.files
+        origins = {step.id: step.origin for step in draft.all_steps()}
+        for error in errors:
+            if error.node in origins:
+                refused.setdefault(origins[error.node], f"What it would become is not valid: {error.message}")
+    raise Invalid.because("not-converted", f"It cannot be made a valid workflow: {errors[0].message}", source)
+
+
+def _write(files: dict[Path, str]) -> None:
+    message = "This file is there already, so nothing was imported. Name another folder."
+    if there := [path for path in files if path.exists() or path.is_symlink()]:
+        raise Invalid([Diagnostic(code="exists", file=str(path), message=message) for path in there])
+    written: list[Path] = []
+    for path, text in files.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as opened:
+                written.append(path)
+                opened.write(text.encode())
+        except OSError as problem:
+            for made in written:
+                with suppress(OSError):
+                    made.unlink()
+            message = f"This cannot be written, so nothing was imported: {problem.strerror}."
+            raise Invalid.because("unwritable", message, str(path)) from None

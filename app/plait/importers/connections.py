@@ -1,0 +1,113 @@
+"""The models, servers, knowledge bases and secrets that an imported workflow needs."""
+
+import re
+from itertools import count
+from typing import Literal
+
+from plait.importers.report import Connection
+from plait_engine.values import Json
+from plait_resources.knowledge.entries import TOOL_GROUP
+from plait_resources.models.vendors import VENDORS
+from plait_resources.secrets.references import names_in, names_like
+from plait_resources.settings import Settings
+from plait_resources.tools.names import GROUPS
+
+_VENDORS = {"google": "gemini", "tongyi": "qwen", "zhipuai": "zhipu", "azure_openai": "azure"}
+_VENDORS |= {"mistralai": "mistral", "lm_studio": "lmstudio"}
+_GEMINI = {"top_p": "topP", "top_k": "topK", "stop": "stopSequences"}
+_ANTHROPIC = {"top_p": "top_p", "top_k": "top_k", "stop": "stop_sequences"}
+_OPENAI = ("top_p", "stop", "seed", "presence_penalty", "frequency_penalty", "reasoning_effort", "logit_bias")
+
+
+def _name(text: str, otherwise: str) -> str:
+    return re.sub(r"[^\w-]+", "-", text.lower()).strip("-")[:50] or otherwise
+
+
+class Connections:
+    """`sections` gathers the entries that `existing`, the settings of the receiving project, lacks."""
+
+    def __init__(self, existing: Settings, folder: str) -> None:
+        self.existing, self.folder = existing, folder
+        self.sections: dict[str, dict[str, Json]] = {}
+        self.needed: dict[tuple[str, str], Connection] = {}
+        self._calls: dict[str, dict[str, None]] = {}
+
+    def need(
+        self,
+        kind: Literal["model", "server", "knowledge", "secret", "package"],
+        name: str,
+        how: str,
+        node: str,
+    ) -> None:
+        connection = self.needed.setdefault((kind, name), Connection(kind, name, how, []))
+        connection.how = how
+        if node not in connection.nodes:
+            connection.nodes.append(node)
+
+    def forget(self, node: str) -> None:
+        for connection in self.needed.values():
+            connection.nodes = [name for name in connection.nodes if name != node]
+        self.needed = {key: connection for key, connection in self.needed.items() if connection.nodes}
+
+    def model(self, vendor: str, model: str, options: dict[str, Json], node: str) -> tuple[str, list[str]]:
+        """Its logical name, and the options that could not be kept."""
+        vendor = _name(vendor.rpartition("/")[2], "vendor")
+        provider = _VENDORS.get(vendor, vendor)
+        names = {"gemini": _GEMINI, "anthropic": _ANTHROPIC}.get(provider, {key: key for key in _OPENAI})
+        kept = {names[key]: value for key, value in options.items() if key in names}
+        entry: dict[str, Json] = {"provider": provider, "model": model}
+        if kept:
+            entry["parameters"] = {"generationConfig": kept} if provider == "gemini" else kept
+        stem, models = _name(model.rpartition("/")[2], "model"), self.sections.setdefault("models", {})
+        candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        name = next(
+            name for name in candidates if (self._known_model(name) or models.get(name, entry)) == entry
+        )
+        if name not in self.existing.models:
+            models[name] = entry
+        self.need("model", name, f"It is {model} of {provider}.{self._provider(provider)}", node)
+        return name, [key for key in options if key not in names]
+
+    def _known_model(self, name: str) -> Json:
+        known = self.existing.models.get(name)
+        return known and known.model_dump(include={"provider", "model", "parameters"}, exclude_defaults=True)
+
+    def _provider(self, name: str) -> str:
+        if name in VENDORS or name in self.existing.providers:
+            known = self.existing.provider(name).model_dump_json(include={"base_url", "api_key"})
+            return f" Set {' and '.join(names)}." if (names := names_in(known)) else ""
+        stem = next(names_like(name))
+        entry = {"base_url": f"${{{stem}_BASE_URL}}", "api_key": f"${{{stem}_API_KEY}}"}
+        self.sections.setdefault("providers", {})[name] = entry
+        return f" Set {stem}_BASE_URL to an address that speaks OpenAI's protocol, and {stem}_API_KEY."
+
+    def tool(self, server: str, tool: str, arguments: list[str], node: str) -> str:
+        """A tool of the other product's own, for which the user must find a server."""
+        name = _name(server, "tools")
+        name += "_tools" * (name in (*GROUPS, TOOL_GROUP))
+        calls = self._calls.setdefault(name, {})
+        calls[f"{tool}({', '.join(arguments)})"] = None
+        self.need("server", name, f"Add an MCP server under this name that offers {', '.join(calls)}.", node)
+        return f"{name}.{tool}"
+
+    def server_at(self, url: str, transport: str, node: str) -> str:
+        """Such an address is often a secret itself, so only its host is told."""
+        host = re.sub(r"^\w+://(?:[^/]*@)?|[:/?#].*", "", url)
+        servers = self.sections.setdefault("mcp", {}).setdefault("servers", {})
+        stem = _name(host, "server") + "_mcp" * (host in (*GROUPS, TOOL_GROUP))
+        candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        name = next(name for name in candidates if name not in (*servers, *self.existing.mcp.servers))
+        variable = next(names_like(f"{name}_url"))
+        servers[name] = {"type": transport, "url": f"${{{variable}}}"}
+        self.need("server", name, f"Set {variable} to the whole address of the server at {host}.", node)
+        return name
+
+    def knowledge(self, datasets: list[str], node: str) -> str:
+        name = "dataset_" + "_".join(re.sub(r"\W", "", one)[:8].lower() for one in sorted(datasets))[:50]
+        folder = f"{self.folder}knowledge/{name}"
+        if known := self.existing.knowledge.get(name):
+            folder = ", ".join(known.sources)
+        else:
+            self.sections.setdefault("knowledge", {})[name] = {"sources": [folder]}
+        self.need("knowledge", name, f"An export holds no documents. Put them in {folder}.", node)
+        return name

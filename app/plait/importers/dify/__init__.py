@@ -1,0 +1,236 @@
+"""Converts a Dify export. A Dify node runs once its edges have settled, if any one of them was taken."""
+
+import copy
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from plait.importers.cases import ALWAYS, When
+from plait.importers.connections import Connections
+from plait.importers.dify import basic, conditions, containers, data, lists, models, people, tools, web
+from plait.importers.dify.export import BODY_STARTS, Export, Source
+from plait.importers.dify.variables import CONVERSATION, Variables, is_secret
+from plait.importers.dify.work import FAIL_BRANCH, Scope, Work, typed
+from plait.importers.drafting import Draft, Exit, slug
+from plait.importers.expressions import Unconvertible, Value, keyed, literal
+from plait.importers.report import Left
+from plait.importers.secrets import Secrets
+from plait_engine.errors import Invalid
+from plait_engine.values import Json
+
+_CONVERTERS: dict[str, Callable[[Work], None]] = {
+    "start": data.start,
+    "trigger-webhook": data.webhook,
+    "end": data.end,
+    "answer": data.answer,
+    "template-transform": data.template,
+    "code": data.code,
+    "variable-aggregator": data.aggregator,
+    "variable-assigner": data.aggregator,  # its old name
+    "assigner": data.assigner,
+    "document-extractor": data.document_extractor,
+    "list-operator": lists.list_operator,
+    "if-else": conditions.if_else,
+    "llm": models.llm,
+    "parameter-extractor": models.parameter_extractor,
+    "question-classifier": models.question_classifier,
+    "agent": models.agent,
+    "tool": tools.tool,
+    "knowledge-retrieval": tools.knowledge_retrieval,
+    "http-request": web.http_request,
+    "iteration": containers.iteration,
+    "loop": containers.loop,
+    "loop-end": containers.loop_end,
+    "human-input": people.human_input,
+    **dict.fromkeys(BODY_STARTS, lambda _: None),
+}
+_ENTRANCES = ("start", "trigger-webhook", "trigger-schedule", "trigger-plugin", "datasource")
+_REASONS = {
+    "trigger-schedule": "Plait has no schedule of its own: start the run from cron or a scheduler.",
+    "trigger-plugin": "It waits for the events of a Dify plugin.",
+    "datasource": "It reads documents for Dify's own index. A knowledge base in Plait names its sources.",
+    "knowledge-index": "It fills Dify's own index. A knowledge base in Plait indexes its sources itself.",
+}
+_FEATURES = {
+    "opening_statement": "The opening statement was not kept.",
+    "sensitive_word_avoidance": "Content moderation was on, and was not kept.",
+    "text_to_speech": "Text to speech was on, and was not kept.",
+    "speech_to_text": "Speech to text was on, and was not kept.",
+    "suggested_questions_after_answer": "Suggested follow-up questions were on, and were not kept.",
+}
+_DISPLAY = (
+    "selected",
+    "title",
+    "desc",
+    "width",
+    "height",
+    "isInIteration",
+    "isInLoop",
+    "iteration_id",
+    "loop_id",
+)
+# What a setting of the wrong shape raises, wherever it is read.
+_MALFORMED = (LookupError, TypeError, AttributeError, ValueError, StopIteration)
+
+
+def recognises(export: Json) -> bool:
+    if not isinstance(export, dict):
+        return False
+    return "model_config" in export or (
+        isinstance(export.get("workflow"), dict) and "graph" in export["workflow"]
+    )
+
+
+def convert(given: Json, file: Path, connections: Connections, refused: dict[str, str]) -> Draft:
+    secrets = Secrets()
+    try:
+        given = basic.as_graph(given) if "model_config" in given else copy.deepcopy(given)
+        Export(given)
+        export = Export(_without_secrets(given, secrets))
+    except _MALFORMED as fault:
+        cause = f" {fault}" if type(fault) is ValueError else ""
+        message = f"This Dify export is damaged.{cause} Export it again."
+        raise Invalid.because("bad-value", message, str(file)) from None
+    draft = Draft(str(export.app.name) or file.stem, connections, secrets)
+    draft.source, draft.description = "Dify", export.app.description or ""
+    draft.places, draft.count = export.places, len(export.nodes)
+    _Conversion(export, draft, refused).run()
+    return draft
+
+
+def _without_secrets(given: Json, secrets: Secrets) -> Json:
+    workflow = given["workflow"]
+    app = (
+        slug(str((given.get("app") or {}).get("name")), "").encode("ascii", "ignore").decode().strip("_")
+        or "dify"
+    )
+    for variable in workflow.get("environment_variables") or ():
+        if is_secret(variable) and isinstance(variable.get("value") or "", str):
+            name = secrets.new_name(f"{app}_{variable['name']}")
+            secrets.learn(variable.get("value") or "", name)
+            variable |= {"value_type": "secret", "value": f"[secret {name}]"}
+    for node in workflow["graph"]["nodes"]:
+        if node["data"].get("type") == "http-request":
+            host = str(node["data"].get("url")).partition("://")[2].partition("/")[0].rpartition("@")[2]
+            owner = app if "{" in host or not host else host.removeprefix("api.").removeprefix("www.")
+            web.without_secrets(node["data"], partial(_mark, secrets, owner))
+    return secrets.removed_from(given, app)
+
+
+def _mark(secrets: Secrets, owner: str, secret: str, name: str) -> str:
+    return secrets.mark(secret, f"{owner}_{name}")
+
+
+class _Conversion:
+    def __init__(self, export: Export, draft: Draft, refused: dict[str, str]) -> None:
+        self.export, self.draft, self.refused = export, draft, refused
+        self.variables = Variables(export, draft)
+        self.done: dict[Source, Work] = {}
+
+    def run(self) -> None:
+        export, draft, scope = self.export, self.draft, Scope(self.draft.steps)
+        if export.app.mode == "advanced-chat":
+            self.variables.system("query")
+        entrances = (node for kind in _ENTRANCES for node in export.top if node.type == kind)
+        self.convert_list(export.top, next(entrances, None), scope, ALWAYS)
+        for name in dict.fromkeys(name for ending in scope.endings for name in ending):
+            codes = (ending[name].options[0].code for ending in reversed(scope.endings) if name in ending)
+            draft.outputs[name] = "${" + " ?? ".join(dict.fromkeys(codes)) + "}"
+        if scope.answers:
+            draft.outputs["answer"] = containers.answer_text(draft, scope.answers, ALWAYS)
+        if export.conversation:
+            default = {name: _stored(one.value, one.value_type) for name, one in export.conversation.items()}
+            draft.inputs["memory"] = {"type": "object", "default": default}
+        changed = [slot for slot in self.variables.written if slot[0] == CONVERSATION]
+        if changed:
+            draft.outputs["memory"] = {
+                slot[1]: draft.read(self.variables.slots[slot], ALWAYS) for slot in changed
+            }
+        for key, words in _FEATURES.items():
+            feature = export.features.get(key)
+            if feature.get("enabled") if isinstance(feature, dict) else feature:
+                draft.remark(None, words)
+
+    def convert_body(self, container: Source, scope: Scope, runs: When) -> None:
+        marked = (node for node in container.body if node.type in BODY_STARTS)
+        named = self.export.nodes.get(str(container.data.get("start_node_id")))
+        self.convert_list(container.body, next(marked, named), scope, runs)
+
+    def convert_list(self, nodes: list[Source], first: Source | None, scope: Scope, runs: When) -> None:
+        aside: list[Exit] = []
+        for node in nodes:
+            entry = [way for source, handle in node.edges for way in self.exits(source, handle)]
+            name = self.draft.claim(str(node.data.get("title") or ""), slug(node.type, "node"))
+            if node is first:
+                entry = [Exit(None, runs)]
+            elif not entry:
+                if not aside:
+                    fields = {"type": "condition", "description": "Dify never ran what follows.", "if": False}
+                    never = self.draft.add(
+                        scope.steps, self.draft.claim("unused"), fields, node.id, [Exit(None, runs)]
+                    )
+                    aside = [Exit(never, self.draft.cases.split(runs)[0], ("then",))]
+                entry = aside
+                self.draft.remark(
+                    aside[0].node and aside[0].node.id,
+                    "Nothing led to the nodes after it, so they never run.",
+                )
+            self.convert_node(
+                partial(Work, node, name, scope, list(entry), self.variables, self.convert_body)
+            )
+
+    def exits(self, source: Source, handle: str) -> list[Exit]:
+        work = self.done[source]
+        if handle.lower() in work.exits:
+            return work.exits[handle.lower()]
+        return [] if handle == FAIL_BRANCH else work.entry + work.despite_failure
+
+    def convert_node(self, begin: Callable[[], Work]) -> None:
+        work, draft = begin(), self.draft
+        node, steps = work.source, work.scope.steps
+        last = steps[-1] if steps else None
+        slots, left = dict(self.variables.slots), len(draft.left)
+        try:
+            if node.id in self.refused or node.type not in _CONVERTERS:
+                unknown = f"Plait has nothing like Dify's {literal(node.type)} node."
+                raise Unconvertible(self.refused.get(node.id) or _REASONS.get(node.type, unknown))
+            _CONVERTERS[node.type](work)
+        except (Unconvertible, *_MALFORMED) as fault:
+            del steps[steps.index(last) + 1 if last else 0 :], draft.left[left:]
+            self.variables.slots = slots
+            is_explained = isinstance(fault, Unconvertible)
+            work = self.leave(
+                begin(), str(fault) if is_explained else "Its settings are incomplete or damaged."
+            )
+        self.done[node] = work
+        self.variables.outputs[node.id] = lambda name: work.outputs(name).otherwise(
+            work.on_failure.get(name, Value())
+        )
+
+    def leave(self, work: Work, reason: str) -> Work:
+        step = work.add({"type": "unconverted", "reason": reason, "original": _settings_of(work.source)})
+        work.outputs = lambda name: Value.of(keyed(step.id, name), step.runs)
+        work.exits[FAIL_BRANCH] = work.entry
+        self.draft.leave(step.id, reason)
+        inside = [*work.source.body]
+        for inner in inside:
+            inside += inner.body
+            words = f"'{inner.data.get('title') or inner.type}' is inside it, and was left with it."
+            self.draft.left.append(Left(step.id, words))
+        return work
+
+
+def _settings_of(node: Source) -> Json:
+    settings = {key: value for key, value in node.data.items() if key not in _DISPLAY}
+    inside = [
+        {"id": inner.id, "after": [source.id for source, _ in inner.edges], **_settings_of(inner)}
+        for inner in node.body
+    ]
+    return settings | ({"nodes": inside} if inside else {})
+
+
+def _stored(value: Json, type: str) -> Json:
+    try:
+        return typed(value, type)
+    except ValueError:
+        return value

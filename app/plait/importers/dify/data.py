@@ -1,0 +1,198 @@
+"""The nodes that take values in, reshape them and give them out."""
+
+from plait.editing.naming import free_name
+from plait.importers import python
+from plait.importers.cases import ALWAYS
+from plait.importers.dify.variables import Slot, constant, zero
+from plait.importers.dify.work import Work, typed
+from plait.importers.expressions import Option, Unconvertible, Value, combined, keyed, literal, plain
+from plait.importers.secrets import MARK
+from plait_engine.values import Json
+
+_INPUT_TYPES = {"number": "number", "checkbox": "boolean", "json_object": "object", "file": "file"}
+_INPUT_TYPES |= {"file-list": "array[file]"}
+_CONVERSATION_INPUTS = ("message", "history", "memory")
+_OPERATIONS = {"append": "{} + [{}]", "extend": "{} + {}", "+=": "{} + {}", "-=": "{} - {}"}
+_OPERATIONS |= {"*=": "{} * {}", "/=": "{} / {}"}
+_REMOVALS = {"remove-first": "slice({}, 1)", "remove-last": "slice({}, 0, -1)"}
+
+
+def json_type(type: str) -> str:
+    names = {"file": "string", "select": "string", "bool": "boolean"}
+    return "array" if type.startswith("array") else names.get(type, type)
+
+
+def start(work: Work) -> None:
+    outputs = {}
+    for variable in work.data.get("variables") or ():
+        kind = _INPUT_TYPES.get(variable.get("type"), "string")
+        outputs[variable["variable"]] = _input(work, variable["variable"], kind, variable)
+    work.gives(**outputs)
+
+
+def webhook(work: Work) -> None:
+    outputs = {}
+    for variable in (one for key in ("headers", "params", "body") for one in work.data.get(key) or ()):
+        name = variable["name"].replace("-", "_")
+        outputs[name] = _input(work, name, variable.get("type") or "string", variable)
+    work.gives(**outputs)
+    words = "The webhook's parameters are now inputs. Its caller must start a run through plait serve."
+    work.draft.remark(None, words)
+
+
+def _input(work: Work, name: str, kind: str, variable: Json) -> Value:
+    inputs, is_chat = work.draft.inputs, work.variables.export.app.mode != "workflow"
+    if name in inputs or (is_chat and name in _CONVERSATION_INPUTS):
+        old, name = name, free_name(name, {*inputs, *_CONVERSATION_INPUTS})
+        work.draft.remark(None, f"The input '{old}' is now '{name}', since its name is taken.")
+    schema: dict[str, Json] = {"type": json_type(kind)}
+    if (label := variable.get("label")) and str(label).lower() != name.lower():
+        schema["description"] = str(label)
+    if variable.get("type") == "select" and variable.get("options"):
+        schema["enum"] = variable["options"]
+    elif kind == "string" and variable.get("max_length"):
+        schema["maxLength"] = int(variable["max_length"])
+    if variable.get("default") not in (None, "") and "file" not in kind:
+        schema["default"] = typed(variable["default"], kind)
+    elif not variable.get("required"):
+        has_zero = kind in ("string", "boolean", "array[file]") and "enum" not in schema
+        schema["default"] = zero(kind) if has_zero else None
+    inputs[name] = schema if len(schema) > 1 else schema["type"]
+    return Value.of(keyed("trigger", name), type=kind, gap="null" if schema.get("default", 0) is None else "")
+
+
+def end(work: Work) -> None:
+    values = work.arguments(work.data.get("outputs"))
+    is_plain = all(
+        len(value.options) == 1 and value.options[0].when == work.runs for value in values.values()
+    )
+    if not is_plain and work.runs == ALWAYS:
+        values = {name: Value.of(work.read(value)[2:-1]) for name, value in values.items()}
+    elif not is_plain:
+        step = work.add({"type": "set", "value": {name: work.read(value) for name, value in values.items()}})
+        values = {name: Value.of(keyed(step.id, name), step.runs) for name in values}
+    work.scope.endings.append(values)
+
+
+def answer(work: Work) -> None:
+    def shown(value: Value) -> Value:
+        return value.through('join({}, "\\n")', "string") if value.type.startswith("array") else value
+
+    text = work.text(work.data.get("answer"), shown)
+    selector = str(work.data.get("answer")).removeprefix("{{#").removesuffix("#}}").split(".")
+    value = work.variables.value(selector, work.source)
+    # An answer that only repeats the node before it needs no node of its own.
+    if value.type != "string" or [(f"${{{one.code}}}", one.when) for one in value.options] != [
+        (text, work.runs)
+    ]:
+        value = work.add({"type": "set", "value": text}).value("string")
+    work.scope.answers.append(value)
+    work.gives(answer=value)
+
+
+def template(work: Work) -> None:
+    if MARK.search(work.data["template"]):
+        work.remark("A secret was written in its text. It has been taken out.")
+    fields = work.jinja(work.data["template"], work.arguments(work.data.get("variables")))
+    work.gives(output=work.attempt(fields).value("string"))
+
+
+def code(work: Work) -> None:
+    data = work.data
+    if data.get("code_language", "python3") != "python3":
+        raise Unconvertible("Its code is JavaScript, and Plait runs Python.")
+    source = data["code"].replace("\r\n", "\n").strip("\n").rstrip() + "\n"
+    tree, variables = python.parsed(source), data.get("variables") or ()
+    # Dify's runner imports json itself, so code there gets by without.
+    if "json" in python.names_of(tree) and "json" not in python.imports_of(tree):
+        source = python.with_preamble(source, "import json\n")
+    marks = {one["variable"]: work.variables.secret(one["value_selector"]) for one in variables}
+    secrets = {name: MARK.findall(mark)[0] for name, mark in marks.items() if mark}
+    arguments = work.arguments([one for one in variables if one["variable"] not in secrets])
+    fields: dict[str, Json] = {"type": "code"}
+    if python.only_reads(tree):
+        fields["side_effect"] = "readonly"
+    else:
+        work.remark(
+            "Its code may reach files or the network, and Plait has no sandbox. Read it before you run it."
+        )
+    if arguments:
+        fields["args"] = {name: work.read(value) for name, value in arguments.items()}
+    python.need_packages(work.draft, tree, work.name)
+    step = work.attempt(fields | {"code": python.with_secrets(work.draft, source, work.name, secrets)})
+    kinds = {name: one["type"] for name, one in (data.get("outputs") or {}).items()}
+    work.outputs = lambda name: Value.of(keyed(step.id, name), step.succeeds, kinds.get(name, ""), "null")
+
+
+def aggregator(work: Work) -> None:
+    def first_of(group: Json) -> Value:
+        values = [work.value(selector) for selector in group["variables"]]
+        return Value(tuple(one for value in values for one in value.options), group.get("output_type") or "")
+
+    def read(value: Value, code: str) -> Value:
+        is_sure = "?? null" not in work.read(value) and not any(one.gap for one in value.options)
+        return Value.of(code, work.runs, value.type, "" if is_sure and value.options else "null")
+
+    settings = work.data.get("advanced_settings") or {}
+    if not settings.get("group_enabled"):
+        value = first_of(work.data)
+        work.gives(output=read(value, work.add({"type": "set", "value": work.read(value)}).id))
+        return
+    groups = {group["group_name"]: first_of(group) for group in settings["groups"]}
+    step = work.add(
+        {"type": "set", "value": {n: {"output": work.read(value)} for n, value in groups.items()}}
+    )
+    work.outputs = lambda name: Value.of(keyed(step.id, name), step.runs, "object")
+
+
+def assigner(work: Work) -> None:
+    """It becomes a `set` node with each variable's new value."""
+    data, fields = work.data, dict[Slot, Json]()
+    older = {"variable_selector": data.get("assigned_variable_selector"), "operation": data.get("write_mode")}
+    for item in data.get("items", [older | {"value": data.get("input_variable_selector")}]):
+        slot = (str(item["variable_selector"][0]), str(item["variable_selector"][1]))
+        if slot not in work.variables.slots:
+            raise Unconvertible(
+                f"It assigns to {slot[1]}, which is no variable of the conversation or its loop."
+            )
+        given = item["value"] if isinstance(item.get("value"), list) else []
+        # A later item sees what an earlier one has assigned.
+        if slot in fields or tuple(given[:2]) in fields:
+            _assign(work, fields, "first")
+        fields[slot] = _assigned(work, item, work.value(list(slot)))
+    _assign(work, fields, "")
+
+
+def _assign(work: Work, fields: dict[Slot, Json], suffix: str) -> None:
+    step = work.add({"type": "set", "value": {name: value for (_, name), value in fields.items()}}, suffix)
+    for slot in fields:
+        work.variables.assign(slot, Value.of(keyed(step.id, slot[1]), step.runs))
+    fields.clear()
+
+
+def _assigned(work: Work, item: Json, old: Value) -> Json:
+    operation, cases = item["operation"], work.draft.cases
+    if operation == "clear":
+        return zero(old.type)
+    if operation in _REMOVALS:
+        return work.read(combined(cases, _REMOVALS[operation], old))
+    if item.get("input_type", "variable") == "variable":
+        new = work.value(item["value"])
+    elif operation in ("set", "over-write"):
+        return plain(typed(item["value"], old.type))
+    else:
+        new = constant(item["value"] if operation == "append" else typed(item["value"], old.type))
+    # Dify passes over an assignment of null.
+    if operation in ("set", "over-write"):
+        return work.read(Value((*new.options, *old.options)))
+    if operation not in _OPERATIONS:
+        raise Unconvertible(f"Plait has nothing like its operation {literal(operation)}.")
+    new = Value(tuple(Option(one.code, one.when) for one in new.options))
+    return work.read(combined(cases, _OPERATIONS[operation], old, new).otherwise(old))
+
+
+def document_extractor(work: Work) -> None:
+    files = work.value(work.data["variable_selector"])
+    is_list = files.type == "array[file]" or (files.type != "file" and work.data.get("is_array_file"))
+    step = work.attempt({"type": "tool", "tool": "file.extract", "args": {"path": work.read(files)}})
+    work.gives(text=step.value("array[string]" if is_list else "string"))

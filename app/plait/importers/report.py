@@ -1,0 +1,39 @@
+"""What an import tells its user."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Left(Struct, frozen=True):
+    """A node that was not converted, by its id in the new workflow."""
+
+    id: str
+    reason: str
+
+
+class Remark(Struct, frozen=True):
+    """A way in which a converted node, or with no `id` the workflow, differs from the original."""
+
+    id: str | None
+    text: str
+
+
+class Connection(Struct):
+    """Something to set up before `nodes` can run."""
+
+    kind: Literal["model", "server", "knowledge", "secret", "package"]
+    name: str
+    how: str
+    nodes: list[str]
+
+
+class Report(Struct):
+    """`nodes` and `converted` count the nodes of the export, without its notes. `files` has the workflow first."""
+
+    nodes: int
+    converted: int
+    left: list[Left]
+    connections: list[Connection]
+    remarks: list[Remark]
+    files: list[str]
