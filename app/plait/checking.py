@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import structs
 
@@ -25,6 +25,9 @@ from plait_nodes.unconverted import Unconverted
 from plait_resources.knowledge.entries import TOOL_GROUP
 from plait_resources.settings import SECTIONS, Settings, read_settings
 from plait_resources.web.literals import LITERAL_SECRET, literal_secrets
+
+if TYPE_CHECKING:
+    from plait_resources.skills.catalog import Catalog
 
 # A tool's name, or a model's with its provider.
 Target: TypeAlias = tuple[str, str | None] | str
@@ -74,8 +77,12 @@ def check(
     read: Callable[[str], str] | None = None,
     functions: Collection[str] = (),
     earlier: Plan | None = None,
+    catalog: "Catalog | None" = None,
 ) -> Checked:
-    """`source` is a file's name, or its document if that is at hand. `functions` names the Python tools."""
+    """`source` is a file's name, or its document if that is at hand. `functions` names the Python tools.
+
+    Skills come from a run's texts if `read` gives those, or else from `catalog` or the project's folder.
+    """
     checked = Checked(root)
     shared = project_settings(root, checked.problems)
     if source == SETTINGS_FILE:
@@ -87,7 +94,7 @@ def check(
     except Invalid as refusal:
         checked.problems += refusal.diagnostics
     if checked.plan:
-        _add_skills(checked, checked.plan, loader, shared, read)
+        _add_skills(checked, checked.plan, loader, shared, read, catalog)
     for name, plan in loader.plans.items():
         is_mapping = isinstance(plan.document.data, dict)
         settings = read_settings(shared, plan.document if is_mapping else None, checked.problems)
@@ -100,7 +107,12 @@ def check(
 
 
 def _add_skills(
-    checked: Checked, plan: Plan, loader: Loader, shared: Document | None, read: Callable[[str], str] | None
+    checked: Checked,
+    plan: Plan,
+    loader: Loader,
+    shared: Document | None,
+    read: Callable[[str], str] | None,
+    catalog: "Catalog | None",
 ) -> None:
     is_used = any(skill_field(node) for one in loader.plans.values() for node in one.nodes.values())
     is_a_skills = plan.file.startswith("skills/") and any(one.code == UNGUARDED for one in plan.problems)
@@ -111,9 +123,7 @@ def _add_skills(
         loader.add_skills(plan, shelf, shelf.allowed)
         checked.texts[KEPT] = kept
         return
-    from plait_resources.skills.catalog import Catalog
-
-    catalog = Catalog.at(checked.root)
+    catalog = catalog or _catalog_at(checked.root)
     if is_a_skills:
         skills = (skill for family in catalog.families.values() for skill in family.versions.values())
         if any(skill.workflow == plan.file and skill.side_effect == "destructive" for skill in skills):
@@ -123,6 +133,12 @@ def _add_skills(
     loader.add_skills(plan, catalog, [(flow.source, flow.to) for flow in flows])
     if is_used:
         checked.texts[KEPT] = plan.skills.kept()
+
+
+def _catalog_at(root: Path) -> "Catalog":
+    from plait_resources.skills.catalog import Catalog
+
+    return Catalog.at(root)
 
 
 def _kept_text(read: Callable[[str], str] | None) -> str | None:
@@ -156,6 +172,7 @@ def check_skill(
     *,
     read: Callable[[str], str] | None = None,
     functions: Collection[str] = (),
+    catalog: "Catalog | None" = None,
 ) -> Checked:
     """A workflow of one skill alone. Its inputs are the skill's, and its output is `result`."""
     key = f"{name.partition('@')[0]}@{version}" if version else name
@@ -164,8 +181,9 @@ def check_skill(
     def checked_with(**fields: Json) -> Checked:
         workflow = {"id": key, **fields, "nodes": [node], "outputs": {"result": "${skill}"}}
         document = Document(to_json({"workflow": workflow}, 2), f"skills/({key}).yaml")
-        return check(root, document, read=read, functions=functions)
+        return check(root, document, read=read, functions=functions, catalog=catalog)
 
+    catalog = catalog or _catalog_at(root)
     checked = checked_with()
     offers = checked.plan.skills.serving(key) if checked.plan else []
     if offers and isinstance(fields := offers[0].inputs.get("properties"), dict):
@@ -205,7 +223,7 @@ def _check_connections(plan: Plan, settings: Settings, functions: Collection[str
             plan.report((*planned.keys, *keys), "literal-secret", LITERAL_SECRET, planned.id)
         if isinstance(node := planned.reading.node, Unconverted):
             plan.report(planned.keys, "unconverted", node.complaint, planned.id, "warning")
-        for keys, target in (*connections_of(node), *_connections_of_skills(plan, planned)):
+        for keys, target in (*connections_of(node), *connections_of_skills(plan, planned)):
             if target not in found:
                 if isinstance(target, str):
                     found[target] = None if target in functions else settings.tool_problem(target)
@@ -217,7 +235,7 @@ def _check_connections(plan: Plan, settings: Settings, functions: Collection[str
     return {target for target, fault in found.items() if fault and isinstance(target, str)}
 
 
-def _connections_of_skills(plan: Plan, planned: PlannedNode) -> Iterator[tuple[Keys, Target]]:
+def connections_of_skills(plan: Plan, planned: PlannedNode) -> Iterator[tuple[Keys, Target]]:
     """A skill's own workflow is checked as any other file is."""
     if not (planned.skills and (field := skill_field(planned))):
         return

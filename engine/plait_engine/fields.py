@@ -121,6 +121,7 @@ class Shown:
         "skill",
         "skills",
         "arguments",
+        "params",
         "schema",
     ] = ""
     group: str = ""

@@ -22,7 +22,7 @@ from plait_nodes.llm import Prompt
 EVERY = "*"
 BRIEF_CHARACTERS = 300
 _READ_FILE = "read_skill_file"
-_OWN_FILES = ("skill.md", "skill.yaml", "skill.yml", "tests.yaml", "evals.yaml")
+_OWN_FILES = ("skill.md", "skill.yaml", "skill.yml", "tests.", "evals.")
 _FILES_NAMED = 50
 
 
@@ -99,8 +99,9 @@ class Procedure(Node):
     def of(cls, offer: Offer, args: dict[str, Json], unasked: tuple[str, ...], *, wary: bool) -> "Procedure":
         skill = offer.skill
         retry = sum(rung.times for rung in skill.ladder if rung.kind == "retry")
-        fields = {"offer": offer, "args": args, "unasked": unasked, "wary": wary, "retry": retry}
-        return cls.model_construct(id=skill.name, type=SKILL, **fields)
+        return cls.model_construct(
+            id=skill.name, type=SKILL, retry=retry, offer=offer, args=args, unasked=unasked, wary=wary
+        )
 
     async def run(self, context: Context) -> Outcome:
         skill: Skill = self.offer.skill
@@ -206,7 +207,11 @@ async def _offer_files(context: Context, caller: Caller, skill: Skill) -> str:
         return str(await context.step("skill_file", request, "readonly"))
 
     try:
-        files = [name for name in (await read({"path": ""})).splitlines() if name.lower() not in _OWN_FILES]
+        files = [
+            name
+            for name in (await read({"path": ""})).splitlines()
+            if not name.lower().startswith(_OWN_FILES)
+        ]
     except StepFailed:
         # The run keeps the skill's instructions, and goes on even if its folder is gone.
         return ""

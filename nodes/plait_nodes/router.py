@@ -23,6 +23,7 @@ SKILL = "skill"
 # How many options a person is offered.
 _OFFERED = 5
 _DECIDING = Shown(group="Deciding")
+_MORE = Shown(group="More about this route")
 _MODEL = Shown(group="Model options")
 
 
@@ -42,14 +43,24 @@ def _check_params(params: dict[str, Json]) -> dict[str, Json]:
 class LabelledRoute(Section):
     description: str = Field("", description="Which requests belong here.")
     examples: Ids = Field(default_factory=list, description="Requests that belong here.")
-    counter_examples: Ids = Field(default_factory=list, description="Requests that seem to, and do not.")
-    params: Annotated[dict[str, Json], AfterValidator(_check_params)] = Field(
+    counter_examples: Annotated[Ids, _MORE] = Field(
+        default_factory=list, description="Requests that seem to, and do not."
+    )
+    params: Annotated[dict[str, Json], AfterValidator(_check_params), Shown("params", _MORE.group)] = Field(
         default_factory=dict, description="What to take from the request: each name's type or JSON Schema."
     )
-    tags: Ids = Field(default_factory=list, description="Intents that favour it in local matching.")
-    bias_weight: Annotated[float, Field(ge=0, le=100)] = Field(1, description="Its weight in local matching.")
-    writes: bool = Field(False, description="Whether it leads to a write. On a near tie, reading wins.")
-    then: Ids = Field(default_factory=list, description="Nodes to run if it is taken.")
+    tags: Annotated[Ids, _MORE] = Field(
+        default_factory=list, description="Intents that favour it in local matching."
+    )
+    bias_weight: Annotated[float, Field(ge=0, le=100), _MORE] = Field(
+        1, description="Its weight in local matching."
+    )
+    writes: Annotated[bool, _MORE] = Field(
+        False, description="Whether it leads to a write. On a near tie, reading wins."
+    )
+    then: Annotated[Ids, Route("taken"), Shown()] = Field(
+        default_factory=list, description="Nodes to run if it is taken."
+    )
 
 
 def _check_labels(routes: dict[str, LabelledRoute | None]) -> dict[str, LabelledRoute | None]:
@@ -69,7 +80,7 @@ class Router(Node):
     title = "Router"
     icon = "call-split"
     hue = "orange"
-    starter: ClassVar = {"input": "", "routes": {}, "default": []}
+    starter: ClassVar = {"input": "", "default": []}
 
     input: Annotated[Json, Template(), Receives()] = Field(description="The request.")
     routes: Annotated[dict[str, LabelledRoute | None], AfterValidator(_check_labels), Labelled()] = Field(
@@ -86,9 +97,12 @@ class Router(Node):
     otherwise: Annotated[Ids, Route("rejected", "rejected", only_with="else")] = Field(
         default_factory=list, alias="else", description="Nodes to run if a person rejects the skill."
     )
-    default: Annotated[Ids, Route(DEFAULT)] = Field(description="Nodes to run if nothing fits.")
+    default: Annotated[Ids, Route(DEFAULT), Shown()] = Field(description="Nodes to run if nothing fits.")
     decide: Annotated[Literal["model", "local", "local_first"], _DECIDING] = Field(
         "model", description="`local` never calls a model, and `local_first` only when it is not sure."
+    )
+    only_choose: Annotated[bool, _DECIDING] = Field(
+        False, description="Names the skill and its params. It neither runs it nor asks for missing params."
     )
     act_from: Annotated[float, Field(ge=0, le=1), Template(), _DECIDING] = Field(
         ACT, description="The confidence from which it acts."
@@ -140,11 +154,14 @@ class Router(Node):
         uses = context.skills()
         routing = _Routing(self, context, uses)
         option, confidence, params = await routing.decide()
-        value = {"route": DEFAULT, "skill": None, "confidence": confidence, "params": params, "result": None}
+        value: dict[str, Json] = {"route": DEFAULT, "skill": None, "confidence": confidence}
+        value |= {"params": params, "result": None}
         if option and option.is_skill:
             value |= {"route": SKILL, "skill": option.name}
         elif option:
             value["route"] = option.name
+        if self.only_choose and value["skill"]:
+            return Outcome(value, "then", note=routing.note())
         if value["skill"] or uses.has_begun:
             value = uses.begin(value)
         if value["skill"] is None:
@@ -163,7 +180,8 @@ class Router(Node):
 
     @classmethod
     def action(cls, fields: Mapping[str, Json]) -> tuple[str, Json] | None:
-        return (f"the router {fields['id']}", {"skills": fields["skills"]}) if fields.get("skills") else None
+        runs_skills = fields.get("skills") and not fields.get("only_choose")
+        return (f"the router {fields['id']}", {"skills": fields["skills"]}) if runs_skills else None
 
     @classmethod
     def label_taken(cls, value: Json) -> str | None:
@@ -190,7 +208,9 @@ class _Routing:
         self.text = "" if router.input is None else as_text(router.input)
         self.may_ask = router.ask_from < router.act_from
         self.notes: list[str] = []
-        self.routes = {label: route or LabelledRoute() for label, route in router.routes.items()}
+        self.routes = {
+            label: route or LabelledRoute.model_validate({}) for label, route in router.routes.items()
+        }
         self.options: dict[str, Option] = {}
         for label, route in self.routes.items():
             texts = route.description, route.examples, route.counter_examples
@@ -217,7 +237,7 @@ class _Routing:
         if found is None and option.needs_a_model and router.decide != "local":
             found = (await self.ask_model([option])).params
         params = option.settled(found or {}, self.text)
-        if form := option.form_for(params):
+        if not router.only_choose and (form := option.form_for(params)):
             absent = ", ".join(form["required"])
             message = f"{router.params_question}\n{option.name}: {absent}"
             answer = await self.context.question(message, form) if self.may_ask else None

@@ -138,3 +138,10 @@ async def test_a_pinned_router_takes_the_route_of_its_value(bench):
         bench.write(flow()), {"text": "x"}, pins={"flow.yaml": {"pick": {"route": "stock"}}}
     )
     assert (result.error, bench.calls) == (None, ["look"])
+
+
+async def test_it_can_choose_a_skill_without_running_it(bench):
+    add_skill(bench, "cancel", **calling("pay", "cancel"), input_schema={"order": "string"})
+    script(bench, says("cancel", 0.8))
+    result = await bench.run([router(skills="*", default=[], only_choose=True)], text="Does cancel")
+    assert (result.outputs["pick"]["skill"], bench.calls) == ("cancel", [])

@@ -9,7 +9,7 @@ from plait.editing.draft import Change
 from plait.editing.extraction import extract
 from plait.editing.moving import move_nodes
 from plait.editing.naming import rename, rename_input
-from plait.editing.nodes import add_node, set_field, unset_field
+from plait.editing.nodes import add_node, rename_key, set_field, unset_field
 from plait.editing.removal import remove_nodes
 from plait.editing.rewiring import add_on_wire, insert_on_wire, rewire
 from plait.editing.wires import Port, add_connected, connect, disconnect, port_of, why_not
@@ -38,6 +38,7 @@ __all__ = [
     "remove_nodes",
     "rename",
     "rename_input",
+    "rename_key",
     "rewire",
     "set_field",
     "unset_field",

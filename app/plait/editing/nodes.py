@@ -7,7 +7,7 @@ from plait.editing.guards import lost_approvals, noticed
 from plait.editing.kinds import keys_with, kind_named, kind_of_node, literal_keys, refusal
 from plait.editing.naming import free_name, rename, taken_names
 from plait.editing.references import holes_in, texts_in
-from plait_engine.document.edits import Delete, Set, edit
+from plait_engine.document.edits import Delete, RenameKey, Set, edit
 from plait_engine.document.tree import Document, Keys
 from plait_engine.fields import Body, BodyExit
 from plait_engine.planning import Plan, Scope
@@ -64,6 +64,12 @@ def unset_field(plan: Plan, node_id: str | None, keys: Sequence[str | int]) -> C
     is_set = plan.document.find(place[:-1])[1].entry(place[-1]) and _exists(plan.document, place[:-1])
     document = edit(plan.document, Delete(place)) if is_set else plan.document
     return _field_change(plan, node_id, keys, document, "Clear")
+
+
+def rename_key(plan: Plan, node_id: str, keys: Sequence[str | int], new: str) -> Change:
+    """For a name inside a field, such as a route's label. What stands under it stays as it is written."""
+    document = edit(plan.document, RenameKey(_place(plan, node_id, keys), new))
+    return Change(document, f"Rename {keys[-1]} to {new}")
 
 
 def _exists(document: Document, keys: Keys) -> bool:

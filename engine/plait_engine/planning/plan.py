@@ -209,7 +209,7 @@ class Plan:
             if owner and owner.skills:
                 usual = self.skills.serving(owner.skills.get(name, name))
                 offer = next((one for one in (*usual, *self.skills.every()) if one.skill.name == name), None)
-                planned = offer and use_of(offer)
+                planned = use_of(offer) if offer else None
             elif (planned := plan.nodes.get(name)) and planned.scope.owner is not owner:
                 break
             if planned is None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from plait import wording
-from plait.editor.forms.shapes import schema_of_inputs
+from plait.editor.forms.shapes import listed_in, schema_of_inputs, simplified
 from plait.editor.forms.value import ValueEditor, form_for
 from plait.editor.kit.card import Card, Snug
 from plait.editor.kit.text import viewer
@@ -22,9 +22,10 @@ from plait_engine.inputs import check_inputs
 from plait_engine.planning import Plan
 from plait_engine.planning.plan import TRIGGER
 from plait_engine.questions import Previews
-from plait_engine.values import Json, as_text, equal
+from plait_engine.values import Json, as_text, equal, excerpt
 
 _LONGEST_SHOWN = 100_000
+_MOST_EXAMPLES = 5
 # kind: its icon, and its choices with their buttons' words and looks
 _KINDS: dict[str, tuple[str, list[tuple[Choice, str, str]]]] = {
     "approval": ("account-check", [("approve", "Approve", "approve"), ("reject", "Reject", "")]),
@@ -98,27 +99,33 @@ class QuestionCard(Card):
         self.workspace, self.view, self.asked = workspace, sheet.run, asked
         assert self.view.trace is not None
         self.previews = Previews(self.view.plan, self.view.trace) if self.view.plan else None
-        is_short = len(asked.message) < 120
+        lead, _, rest = asked.message.partition("\n")
+        is_short = len(lead) < 120 and not (asked.confirms and rest)
         # A confirmation's first sentence is its question.
         brief = asked.message.partition("? ")[0] + "?" if asked.confirms else "Waiting for you"
-        self.title.setText(asked.message if is_short else brief)
+        self.title.setText(lead if is_short else brief)
         deadline = f" · rejected unless decided by {wording.moment(asked.deadline)}" if asked.deadline else ""
         scripted = f" · {wording.SCRIPTED} run" * self.view.trace.root.scripted
         self.place = label(asked.path + deadline + scripted, "muted", size=12, wrap=True)
         self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        if not is_short:
-            self.content.addWidget(viewer("Question", asked.message[:_LONGEST_SHOWN], 8))
+        if more := rest if is_short else asked.message:
+            self.content.addWidget(viewer("Question", more[:_LONGEST_SHOWN], 8))
         if pins := self.view.trace.pins.get(sheet.name):
             self.content.addWidget(_pins_line(pins))
         self.edited = label("This run goes on without your edits since it began.", "warn", size=12, wrap=True)
         self.content.addWidget(self.edited)
         self.editor: ValueEditor | None = None
         self._key = sheet.run.run_id, asked.path, asked.number
-        data, comment = workspace.runner.typed.get(
-            self._key, ({} if asked.kind == "question" else asked.data, "")
-        )
-        if asked.kind == "question":
+        is_form = asked.kind == "question" and asked.data.get("type", "object") == "object"
+        fresh = {} if is_form else UNSET if asked.kind == "question" else asked.data
+        data, comment = workspace.runner.typed.get(self._key, (fresh, ""))
+        if is_form:
             self.editor = form_for(asked.data, self._edited)
+        elif asked.kind == "question":
+            self.editor = ValueEditor("Your answer", self._edited, simplified(asked.data), bare=True)
+            for example in listed_in(asked.data, "examples")[:_MOST_EXAMPLES]:
+                chip = button(excerpt(example, 32), partial(self.editor.replace, example), "chip")
+                self.content.addLayout(row(chip, "stretch"))
         elif asked.editable:
             self.editor = ValueEditor("data", self._edited, bare=True)
         if self.editor:

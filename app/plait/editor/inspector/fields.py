@@ -16,10 +16,10 @@ from plait.editor.kit.catalog import kind_named
 from plait.editor.kit.lists import Row
 from plait.editor.kit.picker import Picker
 from plait.editor.kit.text import TextField
-from plait.editor.kit.widgets import button, clear, row, tool
+from plait.editor.kit.widgets import button, clear, label, row, tool
 from plait_engine.fields import id_list
 from plait_engine.node import ERROR_ROUTE
-from plait_engine.values import Json, as_text
+from plait_engine.values import Json, as_text, excerpt
 
 
 def _below(widget: QWidget) -> QPoint:
@@ -112,11 +112,37 @@ class Ids(Editor):
         Picker(self, f"Add to {self.name}", rows, _below(self))
 
 
-class Tools(Ids):
-    """A chip for each tool."""
+class SkillPick(Pick):
+    """With what the chosen skill says of itself."""
+
+    def __init__(self, name: str, on_change: OnChange, subject: Subject) -> None:
+        super().__init__(name, on_change, subject, "skill", required=True)
+        self.subject = subject
+        self.about = label("", "muted", size=12, wrap=True)
+        self.parts.addWidget(self.about)
+
+    def show_value(self, value: Json) -> None:
+        super().show_value(value)
+        skill = offer.skill if (offer := self.subject.offer()) else None
+        facts = (f"v{skill.version}", skill.way, skill.side_effect) if skill else ()
+        self.about.setText(
+            f"{excerpt(skill.description, 240)}\n{' · '.join(filter(None, facts))}" if skill else ""
+        )
+        self.about.setVisible(bool(skill))
+
+
+class Chosen(Ids):
+    """A chip for each tool or skill."""
+
+    def __init__(self, name: str, on_change: OnChange, subject: Subject, widget: str) -> None:
+        super().__init__(name, on_change, subject)
+        self.widget = widget
 
     def _offer(self) -> None:
-        _offer_choices(self, self.subject, "tools", lambda name: self.replace([*self._names(), name]))
+        def add(name: str) -> None:
+            self.replace(self._names() + [name] * (name not in self._names()))
+
+        _offer_choices(self, self.subject, self.widget, add)
 
 
 class Arguments(Editor):

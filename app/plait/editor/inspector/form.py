@@ -10,16 +10,17 @@ from pydantic import PydanticUserError, TypeAdapter
 from PySide6.QtWidgets import QLabel, QWidget
 
 from plait.editor.forms.base import Editor, OnChange, labelled, with_key
-from plait.editor.forms.schema import OutputSchemaEditor
+from plait.editor.forms.rows import Key, Rows
+from plait.editor.forms.schema import OutputSchemaEditor, SchemaEditor
 from plait.editor.forms.shapes import Schema, simplified
 from plait.editor.forms.value import ValueEditor
-from plait.editor.inspector.fields import Arguments, Ids, Pick, Test, Tools
+from plait.editor.inspector.fields import Arguments, Chosen, Ids, Pick, SkillPick, Test
 from plait.editor.inspector.prose import Program, Prose
 from plait.editor.inspector.subject import Subject
 from plait.editor.kit.widgets import Choice, Fold, clear, column, framed, label, tip
 from plait_engine import fields as markers
 from plait_engine.node import Node, NodeField, fields_of
-from plait_engine.validation import Section
+from plait_engine.validation import Section, sections_in
 from plait_engine.values import Json, as_text, excerpt
 
 # The folds that the user has opened stay open from node to node.
@@ -48,7 +49,7 @@ def _members(annotation: Any) -> Iterator[Any]:
 
 def _group_of(field: NodeField) -> str:
     shown = field.marker(markers.Shown)
-    return shown.group if shown and shown.group else "Routes" if field.marker(markers.Route) else ""
+    return shown.group if shown else "Routes" if field.marker(markers.Route) else ""
 
 
 def _briefly(value: Json) -> str:
@@ -58,7 +59,8 @@ def _briefly(value: Json) -> str:
 def editor_for(field: NodeField, subject: Subject, on_change: OnChange, top_key: str) -> Editor:
     key, required, shown = field.key, field.info.is_required(), field.marker(markers.Shown)
     widget = "file" if field.marker(markers.Callee) else shown.widget if shown else ""
-    is_filled = field.marker(markers.Template) or field.marker(markers.BodyOutput) or key != top_key
+    is_inside = key != top_key and top_key not in subject.labelled
+    is_filled = field.marker(markers.Template) or field.marker(markers.BodyOutput) or is_inside
     suggest = subject.suggester(top_key)
     members = list(_members(field.info.annotation))
     if field.marker(markers.Route) or field.marker(markers.Order):
@@ -67,8 +69,14 @@ def editor_for(field: NodeField, subject: Subject, on_change: OnChange, top_key:
         return Test(key, on_change, suggest, required=required)
     if widget in ("model", "provider", "tool", "knowledge", "file") and str in members:
         return Pick(key, on_change, subject, widget, required=required)
-    if widget == "tools":
-        return Tools(key, on_change, subject)
+    if widget == "skill":
+        return SkillPick(key, on_change, subject)
+    if widget in ("tools", "skills"):
+        return Chosen(key, on_change, subject, widget)
+    if widget == "params":
+        return _params(key, on_change)
+    if field.marker(markers.Labelled):
+        return _labelled(field, subject, on_change)
     if widget == "prose":
         return Prose(key, on_change, subject, suggest if is_filled else None, required=required)
     if widget == "code":
@@ -85,6 +93,29 @@ def editor_for(field: NodeField, subject: Subject, on_change: OnChange, top_key:
     )
     editor.prefers_reference = field.marker(markers.Receives) is not None
     return editor
+
+
+def _params(key: str, on_change: OnChange) -> Editor:
+    def make(name: Key, changed: OnChange) -> Editor:
+        return SchemaEditor(f"{key}.{name}", changed, short=True)
+
+    return Rows(key, lambda value: on_change(value or UNSET), make, fresh="string", noun="param")
+
+
+def _labelled(field: NodeField, subject: Subject, on_change: OnChange) -> Editor:
+    """A row for each route that the user has named."""
+    (section,) = (one for one in sections_in(field.info.annotation) if issubclass(one, Section))
+
+    def make(_: Key, changed: OnChange) -> Editor:
+        form = Form(section, subject, changed, top_key=field.key)
+        form.parts.setContentsMargins(10, 0, 0, 0)
+        return form
+
+    rename = partial(subject.rename_key, field.key)
+    fresh = {"description": ""}
+    return Rows(
+        field.key, lambda value: on_change(value or UNSET), make, fresh=fresh, noun="route", rename=rename
+    )
 
 
 class Form(Editor):

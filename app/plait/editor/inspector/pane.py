@@ -1,6 +1,7 @@
 """The right-hand pane: the settings and last run of what is selected, above any card."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
@@ -31,6 +32,7 @@ from plait.editor.kit.widgets import (
 from plait.editor.state.run_view import RunView
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
+from plait.testing.places import is_tests_file
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.values import excerpt
 
@@ -128,6 +130,8 @@ class Inspector(QFrame):
     def _empty_words(self, sheet: Sheet | None) -> str:
         if sheet is None:
             return "Open a workflow from the Project tab."
+        if is_tests_file(Path(sheet.name)):
+            return "These are a workflow's tests. The Tests tab runs them as you type."
         if not sheet.is_workflow:
             return "These are the project's models and servers. The Library tab adds them by form."
         return "Several things are selected. Right-click them to align, wrap or extract them."

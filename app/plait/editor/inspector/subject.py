@@ -1,11 +1,15 @@
 """What a form is about, and what it can find out for its fields."""
 
+import asyncio
 import posixpath
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec import UNSET
 
 from plait import editing
+from plait.checking import check_skill
+from plait.editing.kinds import keys_with, kind_of_node
 from plait.editor.forms.base import Suggest
 from plait.editor.forms.shapes import Schema, schema_of_inputs, simplified
 from plait.editor.kit.lists import Row
@@ -15,8 +19,10 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Failure
 from plait_engine.expressions import Variables, compile_template
+from plait_engine.fields import Labelled
 from plait_engine.planning import PlannedNode
-from plait_engine.values import Json, as_text
+from plait_engine.planning.offers import Offer
+from plait_engine.values import Json, as_text, excerpt
 from plait_resources.knowledge.steps import tool_info
 
 
@@ -25,6 +31,7 @@ class Subject:
 
     def __init__(self, workspace: Workspace, sheet: Sheet, node_id: str | None) -> None:
         self.workspace, self.sheet, self.node_id = workspace, sheet, node_id
+        self._offers: dict[str, Offer | None] = {}
 
     @property
     def planned(self) -> PlannedNode | None:
@@ -37,6 +44,32 @@ class Subject:
         whole = self.sheet.plan.document.data
         workflow = whole.get("workflow") if isinstance(whole, dict) else None
         return workflow if isinstance(workflow, dict) else {}
+
+    @property
+    def labelled(self) -> frozenset[str]:
+        """The fields that hold routes by label."""
+        return keys_with(kind_of_node(self.data), Labelled)
+
+    def rename_key(self, key: str, old: str, new: str) -> None:
+        if node_id := self.node_id:
+            self.sheet.edit(lambda plan: editing.rename_key(plan, node_id, [key, old], new))
+
+    def offer(self) -> Offer | None:
+        """The skill that the node names, once another thread has read it."""
+        name, version = self.data.get("skill"), self.data.get("version")
+        if not (name and isinstance(name, str)):
+            return None
+        key = name if version is None else f"{name}@{as_text(version)}"
+        if key not in self._offers:
+            self._offers[key] = None
+            self.workspace.tasks.start(self._read_offer(key))
+        return self._offers[key]
+
+    async def _read_offer(self, key: str) -> None:
+        plan = (await asyncio.to_thread(check_skill, self.workspace.root, key)).plan
+        if plan and (offers := plan.skills.serving(key)):
+            self._offers[key] = offers[0]
+            self.workspace.tools_changed.emit()
 
     def store(self, key: str, value: Json) -> None:
         node_id = self.node_id
@@ -78,9 +111,12 @@ class Subject:
             return str(fault)
 
     def arguments(self) -> Schema:
-        """The schema of what this node's tool or called workflow takes, as far as it is known."""
+        """The schema of what this node's tool, skill or called workflow takes, as far as it is known."""
         if self.planned and self.planned.callee and self.planned.callee.inputs is not None:
             return schema_of_inputs(self.planned.callee.inputs)
+        if offer := self.offer():
+            closed = {} if offer.takes("") else {"additionalProperties": False}
+            return simplified(offer.inputs) | closed
         found = self.workspace.known_tools().get(as_text(self.data["tool"])) if "tool" in self.data else None
         return {"type": "object"} | simplified(found.input_schema if found else {})
 
@@ -89,7 +125,7 @@ class Subject:
         return [node for node in nodes if node.id != self.node_id]
 
     async def choices(self, widget: str) -> list[Row]:
-        """What a model, provider, tool or file field may hold. A row's title is the value."""
+        """What a model, provider, tool, skill or file field may hold. A row's title is the value."""
         settings = self.sheet.settings
         if widget == "model":
             models = settings.models.items()
@@ -99,6 +135,8 @@ class Subject:
         if widget == "knowledge":
             bases = settings.knowledge.items()
             return [Row(name, base.description, "book-search-outline", "green") for name, base in bases]
+        if widget in ("skill", "skills"):
+            return await asyncio.to_thread(_skill_rows, self.workspace.root, with_patterns=widget == "skills")
         if widget in ("tool", "tools"):
             searches = (tool_info(settings, name) for name in settings.knowledge)
             tools = {info.name: info for info in searches} | await self.workspace.all_tools()
@@ -110,3 +148,14 @@ class Subject:
         folder = posixpath.dirname(self.sheet.name) or "."
         others = (name for name in self.workspace.files if name != self.sheet.name)
         return [Row(posixpath.relpath(name, folder), "", "sitemap", "pink") for name in others]
+
+
+def _skill_rows(root: Path, *, with_patterns: bool) -> list[Row]:
+    from plait_resources.skills.catalog import Catalog
+
+    skills = [family.current for family in Catalog.at(root).families.values()]
+    domains = sorted({skill.domain for skill in skills} - {""})
+    patterns = [("*", "all skills"), *((f"{domain}.*", "all skills of this domain") for domain in domains)]
+    return [
+        Row(name, about, "bookshelf", "green") for name, about in patterns if with_patterns and skills
+    ] + [Row(skill.name, excerpt(skill.description), "school-outline", "green") for skill in skills]

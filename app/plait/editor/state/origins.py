@@ -11,13 +11,13 @@ from plait_engine.values import Json
 
 
 def planned_at(plan: Plan, path: str) -> PlannedNode | None:
-    """The node that a path ends in, which may be in a called workflow."""
-    found = None
-    for name, _ in segments(path):
-        plan = found.callee or plan if found else plan
-        if (found := plan.nodes.get(name)) is None:
-            return None
-    return found
+    """The node that a path ends in, which may be in a called workflow or a skill."""
+    names = [name for name, _ in segments(path)]
+    # A node that runs alone has a path of its own name only, wherever it stands.
+    for owner in plan.nodes[names[0]].containers() if names[0] in plan.nodes else ():
+        names.insert(0, owner.id)
+    along = plan.along(names)
+    return along[-1] if len(along) == len(names) else None
 
 
 def _prefix_of(path: str) -> str:
