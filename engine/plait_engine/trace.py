@@ -131,6 +131,7 @@ class Trace:
             origin.start and f"from {origin.start}",
             origin.model and f"with {origin.model}",
             "with pins" * any(self.pins.values()),
+            "on Temporal" * bool(self.temporal),
         )
         return " ".join(filter(None, parts))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from plait.editor.canvas.pane import ZOOM_STEP
+from plait.editor.temporal import choose_address
 
 if TYPE_CHECKING:
     from plait.editor.window import Window
@@ -50,6 +51,7 @@ MENUS: dict[str, list[Entry | None]] = {
         Entry("Open project…", lambda w: w.shell.choose_project(w), "Ctrl+O", "folder-open-outline"),
         Entry("Recent projects…", lambda w: w.files.choose_recent()),
         Entry("Open an exported run…", lambda w: w.runs.commands.open_file()),
+        Entry("Fetch runs from Temporal…", choose_address, glyph="cloud-download-outline"),
         None,
         Entry("Save", lambda w: w.sheet.save(), "Ctrl+S", "content-save-outline"),
         Entry(
