@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from plait.evaluation.cell_values import typed
+from plait.conversations import HISTORY, MEMORY, message_input
+from plait.evaluation.cell_values import parsed, typed
 from plait.evaluation.datasets import Record, folded
 from plait.evaluation.results import Heading
 from plait.evaluation.scorers import Fails, Python, Scorer
@@ -54,12 +55,16 @@ class Case(NamedTuple):
     inputs: dict[str, Json]
     expected: dict[str, Json]
     answers: Json
+    # In a conversation: the input that takes the user's text, and what they say before the last turn.
+    earlier: tuple[str, list[str]] = ("", [])
 
     def as_row(self) -> dict[str, Json]:
         """As a line of a data set, with its inputs in their own types."""
         fed = {"id", *map(folded, self.inputs)}
         rest = {folded(name): value for name, value in self.row.items() if value is not None}
-        return {"id": self.heading.id} | self.inputs | {name: rest[name] for name in rest if name not in fed}
+        name, turns = self.earlier
+        inputs = self.inputs | ({name: [*turns, self.inputs[name]]} if turns else {})
+        return {"id": self.heading.id} | inputs | {name: rest[name] for name in rest if name not in fed}
 
 
 class Casting:
@@ -71,6 +76,8 @@ class Casting:
         self.plans, self.inputs, self.answers, self.scorings = plans, inputs, answers, scorings
         self.declared = {name: schema for plan in plans for name, schema in (plan.inputs or {}).items()}
         self.takes_any = all(plan.inputs is None for plan in plans)
+        is_chat = not self.declared.keys().isdisjoint((HISTORY, MEMORY))
+        self.message = (is_chat and message_input(plans[0])) or ""
         self.given = {folded(name) for name in inputs.written} if inputs else set()
         needed = [inputs, answers, *(one.actual for one in scorings.values())]
         optional = []
@@ -83,7 +90,8 @@ class Casting:
     def cases(self, records: list[Record]) -> list[Case]:
         """Raises `Invalid`."""
         columns = {folded(name): name for record in records for name in record.values}
-        if faults := self._column_faults(columns):
+        filled = {folded(name) for one in records for name, value in one.values.items() if value is not None}
+        if faults := self._column_faults(columns, filled):
             raise Invalid(records[0]._replace(line=records[0].line or 1).fault(one) for one in faults)
         cases, problems = [], list[Diagnostic]()
         seen: Counter[str] = Counter()
@@ -100,7 +108,7 @@ class Casting:
             raise Invalid(problems)
         return cases
 
-    def _column_faults(self, columns: dict[str, str]) -> list[str]:
+    def _column_faults(self, columns: dict[str, str], filled: set[str]) -> list[str]:
         known = f"The columns are {listed(columns.values())}."
         spare = [name for key, name in columns.items() if key not in self.wanted]
         faults = [
@@ -108,6 +116,9 @@ class Casting:
             for name in self.needed
             if folded(name) not in columns
         ]
+        for name in (name for name, schema in self.declared.items() if "default" not in schema):
+            if folded(name) in columns.keys() - filled - self.given:
+                faults.append(f"The column '{columns[folded(name)]}' is empty in every row. Fill it in.")
         unfed = [name for name in self.declared if folded(name) not in columns.keys() | self.given]
         for name in unfed:
             # An input with a default would otherwise hide a mistyped heading.
@@ -138,6 +149,11 @@ class Casting:
         if not (expected := refusals or expected):
             blank = listed(_columns_in(one.expected for one in self.scorings.values()))
             raise ValueError(f"This row expects nothing, so it cannot be scored. Fill in {blank}.")
+        whole, turns = inputs, parsed(inputs.get(self.message)) if self.message else None
+        if isinstance(turns, list) and turns and all(isinstance(turn, str) for turn in turns):
+            whole, inputs = inputs | {self.message: turns}, inputs | {self.message: turns[-1]}
+        else:
+            turns = []
         for plan in () if refusals else self.plans:
             check_inputs(plan, inputs_for(plan, inputs))
         answers = self.answers.filled(names)
@@ -145,11 +161,11 @@ class Casting:
             script_of(answers)
         sees_row = any(isinstance(self.scorings[name].scorer, Python) for name in expected)
         read = cells if sees_row else {folded(name): row[name] for name in self.read}
-        key = digest([inputs, {name: as_text(value) for name, value in read.items() if value is not None}])
+        key = digest([whole, {name: as_text(value) for name, value in read.items() if value is not None}])
         heading = Heading(
-            _id_of(None if "id" in inputs else cells.get("id"), inputs, seen), key[:8], _label(inputs)
+            _id_of(None if "id" in inputs else cells.get("id"), whole, seen), key[:8], _label(whole)
         )
-        return Case(heading, row, inputs, expected, answers)
+        return Case(heading, row, inputs, expected, answers, (self.message, turns[:-1]))
 
     def _inputs(self, record: Record, cells: dict[str, Json], names: dict[str, Json]) -> dict[str, Json]:
         if self.takes_any and self.inputs is None:
@@ -166,7 +182,7 @@ class Casting:
                     ready[name] = ""
                 continue
             try:
-                ready[name] = typed(value, schema) if record.is_text and isinstance(value, str) else value
+                ready[name] = typed(value, schema) if isinstance(value, str) else value
             except ValueError as fault:
                 raise ValueError(f"For the input '{name}': {fault}") from None
         return ready

@@ -51,7 +51,7 @@ def typed(text: str, schema: dict[str, Json] | None) -> Json:
 
 
 def plain_text(value: Json, *, ignore_case: bool = False) -> str:
-    text = unicodedata.normalize("NFC", as_text(value)).replace("\r\n", "\n").strip()
+    text = unicodedata.normalize("NFC", as_text(value)).replace("\r\n", "\n").replace("\xa0", " ").strip()
     return text.casefold() if ignore_case else text
 
 

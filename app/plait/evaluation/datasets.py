@@ -19,6 +19,8 @@ from plait_resources.knowledge.reading.sections import Reading, Unreadable
 from plait_resources.knowledge.reading.tables import Rows, filled_rows, header_in, separated_rows, sheets
 
 _TITLE_ROWS = 30
+# Left around data that was copied out of a chat.
+_FENCE = "```"
 
 
 class Data(Section):
@@ -108,7 +110,7 @@ def _record(file: str, line: int, row: Json) -> Record:
 
 def _lines(file: str, text: str) -> Iterator[Record]:
     for number, line in enumerate(text.split("\n"), 1):
-        if line := line.strip().removeprefix("\ufeff"):
+        if (line := line.strip().removeprefix("\ufeff")) and not line.startswith((_FENCE, "#", "//")):
             try:
                 yield _record(file, number, from_json(line.removesuffix(",")))
             except ValueError as problem:
@@ -130,7 +132,7 @@ def _table(file: str, rows: Rows, wanted: Collection[str]) -> list[Record]:
     for name in (name for name in names if name in wanted and names.count(name) > 1):
         raise Invalid([Record(file, line, {}).fault(f"Two columns are named '{name}'. Rename one.")])
     records = []
-    for line, cells in (row for row in filled[at + 1 :] if row[1] != header):
+    for line, cells in (row for row in filled[at + 1 :] if row[1] not in (header, [_FENCE])):
         values: dict[str, Json] = dict.fromkeys(filter(None, header))
         values |= {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
         records.append(Record(file, line, values, is_text=True))

@@ -121,14 +121,14 @@ class _Loader:
     def _variant(self, section: EvalSection, name: str, variation: Variation) -> Variant:
         keys, written = ("variants", name), variation.of or section.of
         subject = self.folder / written if written else subject_of(self.root / self.document.file)
-        if subject is None:
+        if subject is None and section.kind not in skills.OF_THE_LIBRARY:
             self.refuse((), "No one workflow stands beside this file. Name it in 'of'.", "missing-field")
-        if not subject.exists():
+        if subject and not subject.exists():
             self.refuse(
                 (*keys, "of") if variation.of else ("of",), f"There is no file {written}. Check its path."
             )
         try:
-            file, texts = skills.workflow_for(self.root, subject, section.kind)
+            file, texts = skills.workflow_for(self.root, subject, section.kind, variation.version)
         except ValueError as fault:
             self.refuse(("kind",), str(fault))
         load = partial(
@@ -136,13 +136,12 @@ class _Loader:
         )
         checked = load()
         checked.runnable()
-        if variation.changes:
-            texts |= self._changed(checked, variation.changes, (*keys, "set"))
-            checked = load()
-            for problem in (problem for problem in checked.problems if problem.severity == "error"):
-                self.refuse(
-                    (*keys, "set"), f"With this, {problem.file} is wrong. {problem.message}", problem.code
-                )
+        for place, changes in ((("set",), section.changes), ((*keys, "set"), variation.changes)):
+            if changes:
+                texts |= self._changed(checked, changes, place)
+                checked = load()
+                for one in (one for one in checked.problems if one.severity == "error"):
+                    self.refuse(place, f"With this, {one.file} is wrong. {one.message}", one.code)
         for settings in checked.settings.values() if variation.model else ():
             if fault := settings.model_problem(variation.model or "", None):
                 self.refuse((*keys, "model"), fault, "unknown-model")
@@ -220,9 +219,9 @@ class _Loader:
                     self.report(("scorers", number, "actual"), message, "unknown-reference")
 
     def _records(self, written: Json, workflow: str, wanted: Collection[str]) -> list[datasets.Record]:
-        keys, mend = (*self.keys, "data"), "Add some below its header."
+        keys, mend = (*self.keys, "data"), "Add some."
         if isinstance(written, list):
-            records, mend = datasets.in_document(self.document, keys), "Add some."
+            records = datasets.in_document(self.document, keys)
         else:
             fields = {"file": written} if isinstance(written, str) else written
             if (data := read_section(datasets.Data, fields, self.document, keys, self.problems)) is None:

@@ -7,6 +7,7 @@ import yaml
 from msgspec import UNSET
 
 from plait.checking import check
+from plait.conversations import context_after
 from plait.evaluation.cases import Case, inputs_for
 from plait.evaluation.datasets import main_output
 from plait.evaluation.loading import Eval
@@ -26,6 +27,7 @@ from plait_engine.values import Json, as_text
 
 # As much as a spreadsheet's cell holds.
 _OUTPUT_CHARACTERS = 32_000
+_REASON_CHARACTERS = 2000
 
 
 class Marker:
@@ -36,27 +38,10 @@ class Marker:
 
     async def cell(self, case: Case, variant: str, repeat: int) -> tuple[Cell | None, bool]:
         """The cell, or None if it was stopped; and whether an earlier sitting had begun it."""
-        stage, section, runs = self._stages[variant], self._eval.section, list[Performed]()
+        turns = await self._play(case, variant, repeat)
+        trace, trouble, runs = turns[-1].trace, turns[-1].trouble, list(turns)
+        names = _names(case, [turn.trace for turn in turns], self._stages[variant])
         scores: dict[str, Score] = {}
-        try:
-            inputs = check_inputs(stage.plan, inputs_for(stage.plan, case.inputs))
-        except Invalid as refusal:  # Only a row that expects an error gets this far with such inputs.
-            trace, trouble = Trace(), None
-            trace.status, trace.error = "failed", " ".join(one.message for one in refusal.diagnostics)
-        else:
-            written = section.write_result if "write_result" in section.model_fields_set else UNSET
-            standing_in = case.answers, section.approve, [] if written is UNSET else [written]
-
-            def player() -> Player:
-                script = script_of(case.answers)
-                return Player(
-                    stage.checked, script, live=stage.live, write_result=written, approves=section.approve
-                )
-
-            key = variant, case.heading.id, repeat, standing_in
-            runs.append(await self._performer.perform(stage, key, inputs, player))
-            trace, trouble = runs[0].trace, runs[0].trouble
-        names = _names(case, trace, stage)
         for name in () if trouble else case.expected:
             before = len(runs)
             try:
@@ -67,31 +52,60 @@ class Marker:
             score = round(mark.score, 2)
             passed = score >= self._eval.scorings[name].scorer.pass_mark and not mark.flagged
             run_id = runs[-1].trace.run_id if len(runs) > before else None
-            scores[name] = Score(score, passed, mark.reason[:2000], mark.flagged, run_id)
+            scores[name] = Score(score, passed, mark.reason[:_REASON_CHARACTERS], mark.flagged, run_id)
         known = any(run.known for run in runs)
         if any(run.trace.status == "cancelled" for run in runs):
             return None, known
-        own, all_ = _attempts(trace), [one for run in runs for one in _attempts(run.trace)]
+        own, judging = _attempts(turns), _attempts(runs[len(turns) :])
+        has_passed = all(one.passed for one in scores.values())
         return Cell(
             row=case.heading.id,
             variant=variant,
             repeat=repeat,
-            state="error"
-            if trouble
-            else "passed"
-            if all(one.passed for one in scores.values())
-            else "failed",
+            state="error" if trouble else "passed" if has_passed else "failed",
             run_id=trace.run_id,
+            earlier_turns=[turn.trace.run_id for turn in turns[:-1]],
             output=as_text(main_output(trace.outputs))[:_OUTPUT_CHARACTERS] if trace.outputs else "",
             error=trouble or trace.error,
             scores={} if trouble else scores,
             usage=_paid(own),
-            judging=_paid(all_[len(own) :]),
-            seconds=round(trace.working_time(trace.root.started, trace.updated), 4),
-            scripted=any(one.scripted for one in all_),
-            noisy=not all(one.scripted for one in all_),
-            reused=bool(runs) and all(run.reused for run in runs),
+            judging=_paid(judging),
+            seconds=round(names["run"]["seconds"], 4),
+            scripted=any(one.scripted for one in own + judging),
+            noisy=not all(one.scripted for one in own + judging),
+            reused=all(run.reused for run in runs),
         ), known
+
+    async def _play(self, case: Case, variant: str, repeat: int) -> list[Performed]:
+        """One run, or one for each turn of a conversation, up to the first that does not succeed."""
+        stage, section, turns = self._stages[variant], self._eval.section, list[Performed]()
+        written = section.write_result if "write_result" in section.model_fields_set else UNSET
+        key = (
+            variant,
+            case.heading.id,
+            repeat,
+            case.answers,
+            section.approve,
+            [written] * (written is not UNSET),
+        )
+
+        def player() -> Player:
+            script, approves = script_of(case.answers), section.approve
+            return Player(stage.checked, script, live=stage.live, write_result=written, approves=approves)
+
+        message, earlier = case.earlier
+        for said in (*({message: text} for text in earlier), {}):
+            context = context_after(stage.plan, [turn.trace for turn in turns]) if turns else {}
+            try:
+                inputs = check_inputs(stage.plan, inputs_for(stage.plan, case.inputs | said | context))
+            except Invalid as refusal:  # Only a row that expects an error gets this far with such inputs.
+                trace = Trace()
+                trace.status, trace.error = "failed", " ".join(one.message for one in refusal.diagnostics)
+                return [*turns, Performed(trace, None, known=False, reused=False)]
+            turns.append(await self._performer.perform(stage, (key, len(turns)), inputs, player))
+            if turns[-1].trouble or turns[-1].trace.status != "succeeded":
+                break
+        return turns
 
     async def _mark(
         self, name: str, case: Case, names: dict[str, Json], trace: Trace, runs: list[Performed]
@@ -116,13 +130,10 @@ class Marker:
     async def _perform(
         self, name: str, judged: Trace, runs: list[Performed], node: dict[str, Json], given: Json
     ) -> Json:
-        stage = self._scorer_stages.get(name) or self._scorer_stages.setdefault(
-            name, self._stage_for(name, node)
-        )
-        key, player = (
-            (judged.run_id, self._eval.scorings[name].rule),
-            partial(Player, stage.checked, {}, live=stage.live),
-        )
+        if name not in self._scorer_stages:
+            self._scorer_stages[name] = self._stage_for(name, node)
+        stage, key = self._scorer_stages[name], (judged.run_id, self._eval.scorings[name].rule)
+        player = partial(Player, stage.checked, {}, live=stage.live)
         runs.append(
             run := await self._performer.perform(stage, key, {"given": given}, player, must_succeed=True)
         )
@@ -143,30 +154,33 @@ class Marker:
         )
 
 
-def _attempts(trace: Trace) -> list[Attempt]:
-    return [event.attempt for step in steps_of(trace) for event in step.attempts]
+def _attempts(runs: list[Performed]) -> list[Attempt]:
+    return [event.attempt for run in runs for step in steps_of(run.trace) for event in step.attempts]
 
 
 def _paid(attempts: list[Attempt]) -> Usage:
     return sum((one.usage for one in attempts if one.usage and not one.scripted), Usage())
 
 
-def _names(case: Case, trace: Trace, stage: Stage) -> dict[str, Json]:
-    """What a scorer's `actual` may read."""
-    steps = sorted(
-        (step.start for step in steps_of(trace) if step.start.kind == "tool"), key=lambda one: one.at
-    )
-    calls = [{"node": one.path, "tool": one.request["tool"], "args": one.request["args"]} for one in steps]
-    ran = (path for path, span in trace.spans.items() if path and span.end and span.end.status == "succeeded")
+def _names(case: Case, turns: list[Trace], stage: Stage) -> dict[str, Json]:
+    """What a scorer's `actual` may read. `run` takes in every turn, and the rest is of the last."""
+    steps = (step.start for turn in turns for step in steps_of(turn) if step.start.kind == "tool")
+    calls = [
+        {"node": start.path, "tool": start.request["tool"], "args": start.request["args"]}
+        for start in sorted(steps, key=lambda start: start.at)
+    ]
+    ends = (span.end for turn in turns for span in turn.spans.values() if span.path and span.end)
+    usage, last = sum((turn.root.usage for turn in turns), Usage()), turns[-1]
     run = {
-        "status": trace.status,
-        "error": trace.error,
-        "ran": list(dict.fromkeys(map(without_passes, ran))),
+        "status": last.status,
+        "error": last.error,
+        "ran": list(dict.fromkeys(without_passes(end.path) for end in ends if end.status == "succeeded")),
         "tools": [call["tool"] for call in calls],
         "calls": calls,
-        "tokens": trace.root.usage.tokens,
-        "cost_usd": trace.root.usage.cost_usd,
-        "seconds": trace.working_time(trace.root.started, trace.updated),
+        "tokens": usage.tokens,
+        "cost_usd": usage.cost_usd,
+        "seconds": sum(turn.working_time(turn.root.started, turn.updated) for turn in turns),
     }
-    nodes = trace.values_in("", (node.id for node in stage.plan.top.nodes))
-    return {"outputs": trace.outputs, "nodes": nodes, "run": run, "inputs": case.inputs, "row": case.row}
+    nodes = last.values_in("", (node.id for node in stage.plan.top.nodes))
+    inputs = last.root.input or case.inputs
+    return {"outputs": last.outputs, "nodes": nodes, "run": run, "inputs": inputs, "row": case.row}

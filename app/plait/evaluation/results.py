@@ -31,6 +31,7 @@ class Cell(Struct, frozen=True, kw_only=True):
     """One run of one row by one variant. With the state `error` it has no scores, and counts in no mean.
 
     `usage` is the run's own, and `judging` its judges'. `output` is the start of what it gave.
+    In a conversation, `run_id` is the last turn's.
     """
 
     row: str
@@ -38,6 +39,7 @@ class Cell(Struct, frozen=True, kw_only=True):
     repeat: int
     state: Literal["passed", "failed", "error"]
     run_id: str
+    earlier_turns: list[str] = []
     output: str
     error: str | None
     scores: dict[str, Score]

@@ -14,9 +14,14 @@ FORMAT = 1
 MOST_RUNS = 100_000
 
 
+def _version(value: Json) -> Json:
+    return str(value) if type(value) is int else value
+
+
 class Variation(Section):
     of: str | None = Field(None, description="Another workflow file, from this one's folder.")
     model: str | None = Field(None, description="A name under `models`, which answers in place of any other.")
+    version: Annotated[str | None, BeforeValidator(_version)] = Field(None, description="That of the skill.")
     changes: dict[str, Json] = Field({}, alias="set", description="New values for NODE.FIELD.")
 
 
@@ -42,6 +47,9 @@ class EvalSection(Section):
     of: str | None = Field(None, description="The workflow file, if it is not the one beside this.")
     data: Json = Field(description="A file's name, a list of rows, or {rated: up}.")
     inputs: dict[str, Json] | None = Field(None, description="Inputs that no column is named after.")
+    changes: dict[str, Json] = Field(
+        {}, alias="set", description="New values for NODE.FIELD, in every variant."
+    )
     scorers: Annotated[list[dict[str, Json]], BeforeValidator(_scorers)] = Field([])
     variants: Annotated[dict[str, Variation], BeforeValidator(_variants)] = Field({})
     repeats: Annotated[int, Field(ge=1, le=100)] = 1

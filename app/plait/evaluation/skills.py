@@ -2,14 +2,75 @@
 
 from pathlib import Path
 
+from plait.checking import check_skill
+from plait.evaluation.places import is_skill
 from plait.folders import name_in
-from plait_engine.values import Json
+from plait_engine.skills import ACT, Skill
+from plait_engine.values import Json, to_json
+from plait_resources.skills.catalog import FOLDER, Catalog
 
-USUAL_SCORERS: dict[str | None, list[dict[str, Json]]] = {}
+_RIGHT_SKILL = {"name": "skill", "type": "exact", "actual": "${outputs.skill}", "expected": "${row.skill}"}
+USUAL_SCORERS: dict[str | None, list[dict[str, Json]]] = {
+    "intent": [_RIGHT_SKILL],
+    "end_to_end": [_RIGHT_SKILL, {"type": "contains"}],
+}
+# These take in the whole library, since a skill is only ever chosen from among the others.
+OF_THE_LIBRARY = ("intent", "end_to_end")
 
 
-def workflow_for(root: Path, subject: Path, kind: str | None) -> tuple[str, dict[str, str]]:
-    """The workflow file to run, and the text of any that is not on disk. Raises ValueError."""
-    if kind:
-        raise ValueError("'kind' is for a skill, and this is a workflow. Remove it.")
-    return name_in(root, subject), {}
+def skill_at(root: Path, subject: Path) -> Skill | None:
+    """The skill that a file defines. Raises ValueError if it is one that cannot be used."""
+    name = name_in(root, subject)
+    if not name.startswith(f"{FOLDER}/"):
+        return None
+    catalog, folder = Catalog.at(root), name.rpartition("/")[0]
+    for skill in (skill for family in catalog.families.values() for skill in family.versions.values()):
+        if name == skill.file or skill.folder == (folder if is_skill(subject) else name):
+            return skill
+    if is_skill(subject) or subject.is_dir():
+        raise ValueError(f"The skill in {name} cannot be used. `plait skills check` says why.")
+    return None
+
+
+def workflow_for(
+    root: Path, subject: Path | None, kind: str | None, version: str | None
+) -> tuple[str, dict[str, str]]:
+    """The workflow file to run, and its text if it is not on disk. Raises ValueError."""
+    skill = skill_at(root, subject) if subject else None
+    if subject and not skill:
+        if kind or version:
+            raise ValueError(
+                f"'kind' and 'version' are for a skill, and {subject.name} is a workflow. Remove them."
+            )
+        return name_in(root, subject), {}
+    if skill and kind not in OF_THE_LIBRARY:
+        checked = check_skill(root, skill.name, version or skill.version)
+        file = checked.runnable().file
+        return file, {file: checked.texts[file]}
+    # As in a project, but the version beside the evals takes part, whichever is served.
+    pinned = [f"{skill.name}@{version or skill.version}"] if skill else []
+    others = [name for name in Catalog.at(root).families if not skill or name != skill.name]
+    router = {
+        "id": "route",
+        "type": "router",
+        "input": "${trigger.message}",
+        "messages": "${trigger.history}",
+        "skills": [*pinned, *others],
+        "default": [],
+        # Nobody is there to be asked back, so a request that it is unsure of goes to no skill.
+        "ask_from": ACT,
+        **({"only_choose": True} if kind == "intent" else {}),
+    }
+    outputs = {
+        "skill": "${route.skill ?? 'none'}",
+        "confidence": "${route.confidence}",
+        "params": "${route.params}",
+    }
+    workflow = {
+        "id": kind,
+        "inputs": {"message": "string", "history": {"type": "array", "default": []}},
+        "nodes": [router],
+        "outputs": outputs if kind == "intent" else {"answer": "${route.result ?? ''}"} | outputs,
+    }
+    file = f"{FOLDER}/({kind}).yaml"
+    return file, {file: to_json({"workflow": workflow}, 2)}

@@ -31,7 +31,9 @@ def faults_in(
 ) -> list[Diagnostic]:
     """`keys` lead to the eval. A resumed run could not tell how far through a list of answers it had got."""
     problems: list[Diagnostic] = []
-    nodes = {node for plan in plans for node in _node_ids(plan)}
+    offers = [offer for plan in plans for offer in plan.skills.every()]
+    nodes = {offer.skill.name for offer in offers}
+    nodes.update(*map(_names_in, (*plans, *(offer.plan for offer in offers if offer.plan))))
     for key, answer in answers.items():
         node, message = without_passes(key).rpartition("/")[2], None
         if isinstance(answer, list):
@@ -57,6 +59,7 @@ def _unfilled(answer: Json) -> Json:
     return answer | {"decision": "approve"} if is_open else answer
 
 
-def _node_ids(plan: Plan) -> set[str]:
+def _names_in(plan: Plan) -> set[str]:
     callees = {node.callee for node in plan.nodes.values() if node.callee}
-    return set(plan.nodes).union(*map(_node_ids, callees))
+    tools = {str(node.data.get("tool")) for node in plan.nodes.values()}
+    return tools.union(plan.nodes, *map(_names_in, callees))

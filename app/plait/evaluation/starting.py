@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from plait.checking import check_skill
 from plait.evaluation.places import evals_of
 from plait.folders import name_in
 from plait.project import Project
 from plait_engine.document.writing import inline
 from plait_engine.errors import Invalid
 from plait_engine.planning import Plan
+from plait_engine.skills import Skill
 from plait_engine.values import Json
 
 _BLANKS: dict[str, Json] = {"integer": 1, "number": 1, "boolean": True, "array": [], "object": {}}
 _TEXT = """\
 evals:
-  quality:
+  {name}:
     # Rows, each with the inputs and what is expected. Or the name of a CSV, XLSX or JSONL file,
     # or {{rated: up}} for the runs that were given a thumbs up.
     data:
@@ -36,7 +38,16 @@ evals:
 def start(project: Project, subject: Path, read: Callable[[str], str] | None = None) -> Path:
     """Writes the file beside a workflow or a skill, and never over one that is there."""
     path = evals_of(subject.resolve())
-    text = _text(project.load(subject.resolve(), read).runnable())
+    try:
+        skill = skills.skill_at(project.root, subject)
+    except ValueError as fault:
+        raise Invalid.because("bad-value", str(fault)) from None
+    if skill:
+        text = _text(check_skill(project.root, skill.name, skill.version).runnable(), "unit") + _intents(
+            skill
+        )
+    else:
+        text = _text(project.load(subject.resolve(), read).runnable(), "quality")
     try:
         with path.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
@@ -52,10 +63,10 @@ def start(project: Project, subject: Path, read: Callable[[str], str] | None = N
 
 def sample_for(schema: dict[str, Json]) -> Json:
     usual = _BLANKS.get(str(schema.get("type")), "Write an example here.")
-    return schema.get("default", schema.get("enum", [usual])[0])
+    return schema.get("enum", [usual])[0] if schema.get("default") is None else schema["default"]
 
 
-def _text(plan: Plan) -> str:
+def _text(plan: Plan, title: str) -> str:
     declared = {
         name: schema for name, schema in (plan.inputs or {}).items() if name not in ("id", "expected")
     }
@@ -65,5 +76,18 @@ def _text(plan: Plan) -> str:
     outputs = list(plan.outputs or (node.id for node in plan.top.leaves))
     main = "answer" if "answer" in outputs else outputs[-1] if outputs else ""
     return _TEXT.format(
-        inputs="".join(inputs), actual=f"${{outputs.{main}}}" if main.isidentifier() else "${outputs}"
+        name=title,
+        inputs="".join(inputs),
+        actual=f"${{outputs.{main}}}" if main.isidentifier() else "${outputs}",
     )
+
+
+def _intents(skill: Skill) -> str:
+    return f"""
+  intent:
+    kind: intent
+    # 20 to 40 things that users really say, and not the skill's own examples, which are too easy for it.
+    data:
+      - {{message: Write here a request for this skill., skill: {inline(skill.name, True)}}}
+      - {{message: Write here one that only looks like it., skill: none}} # or another skill's name
+"""

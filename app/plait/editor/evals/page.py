@@ -145,7 +145,7 @@ class EvalsPage(QWidget):
                 if not found.file
                 else "Run the eval to score each row of its data. It sends no writes."
                 if found.exists
-                else "An eval runs this workflow over a data set, scores the answers, and catches regressions."
+                else "An eval runs this workflow over a data set, scores it, and catches regressions."
             )
             self.grid.show_lines([], [])
         else:
@@ -290,6 +290,9 @@ def _traces_of(run: Cell) -> list[tuple[str, str, str, str, str]]:
     """Each one's id, title, detail, icon and hue."""
     title = f"{run.variant}, run {run.repeat + 1}"
     own = [(run.run_id, title, run.reason or run.output[:200], *grid.LOOKS[run.state])] * bool(run.run_id)
+    own += (
+        (one, f"{title}, turn {n}", "", "chat-outline", "muted") for n, one in enumerate(run.earlier_turns, 1)
+    )
     scored = ((name, one) for name, one in run.scores.items() if one.run_id)
     return own + [
         (one.run_id or "", f"{title}: {name}", one.reason, "gavel", "muted") for name, one in scored
