@@ -5,9 +5,10 @@ import time
 import pytest
 
 import plait
-from plait_engine.hosts.embedded import EmbeddedHost
+from plait_engine.hosts.common import RunHost
 from plait_engine.questions import Action, Previews
 
+ON_BOTH_HOSTS = True
 REFUND = """
     - {id: order, type: tool, tool: read, args: {name: order, value: {amount: 20}}}
     - id: review
@@ -25,7 +26,11 @@ REFUND = """
 
 @pytest.fixture
 def later(monkeypatch):
-    return lambda seconds: monkeypatch.setattr(EmbeddedHost, "now", lambda _: time.time() + seconds)
+    def move(seconds):
+        for host in RunHost.__subclasses__():
+            monkeypatch.setattr(host, "now", lambda _: time.time() + seconds)
+
+    return move
 
 
 async def refused(run):

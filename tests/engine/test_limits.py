@@ -6,6 +6,8 @@ import pytest
 import plait
 from plait_engine import limits
 
+ON_BOTH_HOSTS = True
+
 
 @pytest.mark.parametrize(
     "value",

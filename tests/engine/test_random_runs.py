@@ -15,8 +15,10 @@ from plait_engine.paths import segments
 from support.graphs import Graph, every_node
 
 
-def amounts(quick, thorough):
-    return pytest.mark.parametrize("amount", [quick, pytest.param(thorough, marks=pytest.mark.slow)])
+def amounts(quick, thorough, on_temporal=0):
+    cases = [("embedded", quick), pytest.param("embedded", thorough, marks=pytest.mark.slow)]
+    cases += [pytest.param("temporal", on_temporal, marks=pytest.mark.real)] * bool(on_temporal)
+    return pytest.mark.parametrize(("host", "amount"), cases)
 
 
 class World:
@@ -89,7 +91,7 @@ def outcome(result):
     return result.status, result.outputs, result.nodes
 
 
-@amounts(25, 300)
+@amounts(25, 300, on_temporal=4)
 async def test_each_instance_runs_once_whatever_finishes_first(bench, amount):
     seen = Counter()
     for seed, _, checked in sound_graphs(bench, amount):
@@ -104,10 +106,12 @@ async def test_each_instance_runs_once_whatever_finishes_first(bench, amount):
         assert outcomes[0] == outcomes[1] == outcomes[2], seed
         seen.update(result.nodes.values())
         seen["nested"] += any(path.count("/") > 1 for path in result.nodes)
-    assert min(seen[kind] for kind in ("succeeded", "skipped", "rejected", "failed", "nested")) >= 5
+    assert min(seen[kind] for kind in ("succeeded", "skipped", "rejected", "failed", "nested")) >= min(
+        amount // 4, 5
+    )
 
 
-@amounts(60, 800)
+@amounts(60, 800, on_temporal=12)
 async def test_no_action_runs_without_its_approval_even_amid_failures(bench, amount):
     held_back = 0
     for seed, graph, checked in sound_graphs(bench, amount, harsh=True):
@@ -125,7 +129,7 @@ async def test_no_action_runs_without_its_approval_even_amid_failures(bench, amo
                     assert action not in world.tries, (seed, action)
             elif node["type"] == "approval" and status == "succeeded":
                 assert world.approves(path), seed
-    assert held_back >= 5
+    assert held_back >= min(amount // 12, 5)
 
 
 def crashed_copy(project, history):
@@ -156,6 +160,7 @@ def world_at(project, seed, history):
     return world
 
 
+# It cuts the journal short, which Temporal's history cannot be.
 @amounts(3, 30)
 @pytest.mark.parametrize("harsh", [False, True])
 async def test_a_crash_at_every_journal_position_repeats_nothing(bench, amount, harsh):
@@ -182,7 +187,7 @@ async def test_a_crash_at_every_journal_position_repeats_nothing(bench, amount, 
     assert doubts
 
 
-@amounts(12, 200)
+@amounts(12, 200, on_temporal=4)
 async def test_a_stop_at_any_moment_can_be_resumed(bench, amount):
     project, stops = bench.project, 0
     for seed, _, checked in sound_graphs(bench, amount):
@@ -217,7 +222,7 @@ class LossyWorld(World):
         raise plait.NoAnswer("The line went dead.")
 
 
-@amounts(20, 500)
+@amounts(20, 500, on_temporal=6)
 async def test_no_write_is_repeated_amid_lost_answers_failures_stops_and_crashes(bench, amount):
     project, doubts = bench.project, 0
     for seed, _, checked in sound_graphs(bench, amount, harsh=True):
@@ -225,7 +230,11 @@ async def test_no_write_is_repeated_amid_lost_answers_failures_stops_and_crashes
         run = project.run(checked)
         for _ in range(12):
             await world.pause()
-            world.order.choice([run.stop, run.abandon, lambda: None, lambda: None])()
+            mishap = world.order.choice(["stop", "crash", None, None])
+            if mishap == "stop":
+                run.stop()
+            elif mishap:
+                await bench.crash(run)
             result = await run
             doubts += any(pending.kind == "in_doubt" for pending in result.pending)
             if result.pending:

@@ -8,6 +8,9 @@ import pytest
 import plait
 from plait_engine.events import Retrying, StepStarted
 from plait_engine.hosts import common, sending
+from support.bench import only_embedded
+
+ON_BOTH_HOSTS = True
 
 
 async def test_retry_gives_extra_attempts_with_growing_pauses(bench, monkeypatch):
@@ -61,11 +64,12 @@ async def test_a_failed_run_stays_failed_unless_asked_to_try_again(bench):
 
 
 async def test_a_time_limit_applies_to_each_attempt_and_can_be_routed(bench):
-    result = await bench.run("""
-        - {id: a, type: tool, tool: read, args: {hold: true}, timeout: 0.01, retry: 1, on_error: tell}
+    flow = """
+        - {id: a, type: tool, tool: read, args: {hold: true}, timeout: %s, retry: 1, on_error: tell}
         - {id: tell, type: set, value: "${a.error}"}
-    """)
-    assert "timed out after 0.01 s" in result.outputs["tell"] and len(bench.calls) == 2
+    """
+    result = await bench.run(flow % bench.moment)
+    assert f"timed out after {bench.moment:g} s" in result.outputs["tell"] and len(bench.calls) == 2
 
 
 async def test_the_run_has_a_time_limit(bench):
@@ -101,11 +105,12 @@ async def test_stop_lets_writes_finish_and_leaves_a_run_that_resumes(bench):
     run = bench.run(BUSY + "    - {id: gate, type: approval, message: Go}")
     await bench.called("look", "send")
     run.stop()
-    await asyncio.sleep(0.01)
-    bench.release("send", "look")
+    await bench.until(run, lambda trace: trace.spans["look"].end if "look" in trace.spans else None)
+    bench.release("send")
     stopped = await run
     assert (stopped.status, stopped.pending, bench.finished) == ("cancelled", [], ["first", "send"])
     await bench.restart()
+    bench.release("look")
     assert [pending.path for pending in (await bench.project.resume(stopped.run_id)).pending] == ["gate"]
     assert (await bench.project.approve(stopped.run_id, "gate")).status == "succeeded"
     assert bench.counts == {"first": 1, "look": 2, "send": 1, "next": 1}
@@ -122,7 +127,7 @@ async def test_a_waiting_run_can_be_stopped(bench):
 async def crash(bench):
     run = bench.run(BUSY)
     await bench.called("look", "send")
-    run.abandon()
+    await bench.crash(run)
     run_id = (await run).run_id
     await bench.restart()
     bench.release("look", "send")
@@ -135,7 +140,7 @@ async def crash(bench):
 )
 async def test_after_a_crash_reads_repeat_and_a_person_settles_writes(bench, choice, sends, outputs):
     run_id = await crash(bench)
-    assert bench.project.runs()[0].status == "interrupted"
+    assert bench.project.runs()[0].status == bench.after_a_crash
     for _ in range(2):
         (pending,) = (await bench.project.resume(run_id)).pending
         assert (pending.path, pending.kind, pending.data["args"]["value"]) == ("send", "in_doubt", 2)
@@ -160,9 +165,10 @@ async def test_a_lost_write_waits_whatever_retry_says_and_each_retry_is_one_atte
     assert result.outputs == {"tell": "out of stock"} and len(bench.calls) == 3
 
 
-@pytest.mark.parametrize("limit", ["timeout: 0.01", "retry: 1"])
+@pytest.mark.parametrize("limit", ["timeout: MOMENT", "retry: 1"])
 async def test_a_write_that_times_out_is_in_doubt(bench, monkeypatch, limit):
     monkeypatch.setattr(sending, "WRITE_SECONDS", 0.02)
+    limit = limit.replace("MOMENT", str(bench.moment))
     result = await bench.run(f"- {{id: a, type: tool, tool: pay, args: {{hold: true, value: 1}}, {limit}}}")
     assert "timed out" in result.pending[0].message
     monkeypatch.undo()
@@ -184,6 +190,7 @@ async def test_a_scope_cannot_fail_or_retry_while_a_write_is_in_doubt(bench):
     assert bench.calls == ["send", "bad", "bad"]
 
 
+@only_embedded("On Temporal a tool runs in an activity, which has no run to carry on.")
 async def test_a_tool_that_ignores_cancellation_cannot_carry_on_a_run_that_was_let_go(bench):
     started = asyncio.Event()
 

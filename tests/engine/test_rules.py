@@ -1,5 +1,7 @@
 """Which nodes run, and what they see."""
 
+ON_BOTH_HOSTS = True
+
 
 async def test_edges_come_from_references_and_not_from_list_order(bench):
     result = await bench.run("""

@@ -17,12 +17,26 @@ def workflow_text(body):
     return "workflow:\n  id: flow\n" + textwrap.indent(body, "  ").rstrip() + "\n"
 
 
+def only_embedded(reason):
+    """For a test that cannot apply to Temporal, in a module that runs on both hosts."""
+
+    def mark(test):
+        test.only_embedded_because = reason
+        return test
+
+    return mark
+
+
 class Bench:
     """The tool `read` only reads and `pay` writes. Each takes a `name`, by which `calls` lists it.
 
     They give `value`. Before that, with `hold` they wait for `release(name)`; the first `failures` calls
     fail, and the first `losses` get no answer.
     """
+
+    # A short time limit, within which a call surely begins.
+    moment = 0.01
+    after_a_crash = "interrupted"
 
     def __init__(self, root):
         self.root = root
@@ -33,15 +47,35 @@ class Bench:
         (root / "plait.yaml").touch()
         self.project = self.open()
 
+    def new_project(self):
+        return plait.Project(self.root)
+
     def open(self):
-        project = plait.Project(self.root)
+        project = self.new_project()
         project.tool(self._tool, name="read", read_only=True)
         project.tool(self._tool, name="pay")
         return project
 
-    async def restart(self):
+    async def start(self):
+        pass
+
+    async def close(self):
         await self.project.aclose()
+
+    async def restart(self):
+        await self.close()
         self.project = self.open()
+        await self.start()
+
+    async def crash(self, run):
+        run.abandon()
+
+    async def until(self, run, condition):
+        """Waits until the run's trace, as this process has it, meets a condition."""
+        trace = (await run.opened()).host.trace
+        async with asyncio.timeout(20):
+            while not condition(trace):
+                await asyncio.sleep(0.002)
 
     async def _tool(self, name="", value=None, hold=False, failures=0, losses=0):
         self.calls.append(name)
@@ -64,7 +98,7 @@ class Bench:
             self._released[name].set()
 
     async def called(self, *names):
-        async with asyncio.timeout(10):
+        async with asyncio.timeout(20):
             for name in names:
                 await self._called[name].wait()
 

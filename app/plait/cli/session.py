@@ -135,7 +135,7 @@ def _report(project: Project, result: Result) -> None:
     if len(result.pending) > _MOST_LISTED:
         note(f"{len(result.pending) - _MOST_LISTED:,} more wait. To see them:\n{command('trace')}")
     if result.status == "running":
-        note(f"It goes on in Temporal. To follow it:\n{command('resume')}")
+        note(f"It goes on in Temporal. To see how it stands:\n{command('trace')}")
     elif result.status in ("cancelled", "interrupted"):
         note(f"To carry on:\n{command('resume')}")
     elif result.status == "failed":

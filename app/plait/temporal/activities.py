@@ -127,6 +127,8 @@ def _keep(recent: OrderedDict[str, KeptT], key: str, value: KeptT, most: int) ->
 
 @contextmanager
 def _heartbeats() -> Iterator[None]:
+    timer: asyncio.TimerHandle
+
     def beat() -> None:
         nonlocal timer
         activity.heartbeat()

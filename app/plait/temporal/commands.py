@@ -49,7 +49,7 @@ async def deliver(
         return 0
     while True:
         if copy.place.is_open:
-            if command.kind == "resume" and trace.status == "running":
+            if command.kind == "resume" and trace.status in ("running", *ended):
                 return 0
             if (events := await copy.service.send(copy.place, command)) is not None:
                 return events

@@ -6,7 +6,7 @@ import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 from weakref import WeakValueDictionary
 
 from msgspec import structs
@@ -14,11 +14,11 @@ from msgspec import structs
 from plait.checking import Checked
 from plait.debugging.reruns import writes_beside
 from plait.project import Project
-from plait.runs import Carrier
+from plait.runs import Carrier, Run
 from plait.temporal.address import Address, read_address
 from plait_engine.debugging.debugger import Debugger
 from plait_engine.errors import Invalid, JournalError
-from plait_engine.events import Event, RunStarted, Served
+from plait_engine.events import Event, RunEnd, RunStarted, Served
 from plait_engine.hosts.held import Steerable
 from plait_engine.journal import Journal, RunSummary
 from plait_engine.trace import RunStatus, Trace
@@ -34,6 +34,7 @@ RECENT = 100
 CONCURRENCY = 200
 GRACE_SECONDS = 600
 _FETCH_SECONDS = 5
+_EVERY_STATUS: tuple[RunStatus, ...] = (*get_args(RunEnd), "running", "interrupted")
 
 
 class TemporalProject(Project):
@@ -50,11 +51,19 @@ class TemporalProject(Project):
         journal: Journal | None = None,
     ) -> None:
         super().__init__(path, journal=journal)
-        self.address = None if address is None else read_address(address, self.root)
+        self.address = None if address is None else self.address_for(address)
         self.tell: Callable[[str], object] = logging.getLogger("plait").warning
         self._services: dict[Address, Service] = {}
         self._connecting = asyncio.Lock()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def address_for(self, text: str) -> Address:
+        """With the namespace and the queue filled in. Raises `Invalid`."""
+        return read_address(text, self.root)
+
+    def follow(self, run_id: str) -> Run:
+        """Follows a run that Temporal carries until it ends or waits, and asks nothing of it."""
+        return self._open(self._take_up(run_id, None, None, _EVERY_STATUS))
 
     async def connect(self) -> None:
         """Raises `Invalid` now, and not at the first run, if Temporal cannot be reached."""
@@ -94,7 +103,7 @@ class TemporalProject(Project):
 
     async def fetch_all(self, address: str | None = None, *, recent: int | None = None) -> None:
         """Copies a queue's open runs into the journal, and the latest of those that have ended."""
-        service = await self._service(read_address(address, self.root) if address else self._own_address())
+        service = await self._service(self.address_for(address) if address else self._own_address())
         from plait.temporal.copies import copy_queue
 
         await copy_queue(self.journal, service, recent or RECENT, self.carriers)
@@ -213,7 +222,7 @@ class TemporalProject(Project):
             return None
 
     async def _copy(self, run_id: str, known: RunSummary | None) -> "Copy":
-        address = self.address or read_address(known.temporal if known else "", self.root)
+        address = self.address or self.address_for(known.temporal if known else "")
         service = await self._service(address)
         from plait.temporal.copies import Copy
 

@@ -8,7 +8,6 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,26 +19,24 @@ from temporalio.common import QueryRejectCondition, WorkflowIDReusePolicy
 from temporalio.exceptions import ApplicationError, TemporalError, WorkflowAlreadyStartedError
 from temporalio.service import RPCError, RPCStatusCode
 
+from plait.temporal import journals
 from plait.temporal.address import API_KEY, Address, profile, store_of
+from plait.temporal.journals import ANSWER_SECONDS
 from plait.temporal.payloads import data_converter
 from plait.temporal.store import StoreError
 from plait.temporal.workflow import memo_of, task_timeout
 from plait_engine.errors import Diagnostic, Invalid
-from plait_engine.events import RunEnded
 from plait_engine.hosts.temporal import messages
 from plait_engine.hosts.temporal.log import Log
-from plait_engine.hosts.temporal.messages import Closing, Command, Excerpt, Opening
+from plait_engine.hosts.temporal.messages import Closing, Command, Opening
 from plait_engine.trace import Trace
 from plait_resources.secrets.scrubber import Scrubber
 from plait_resources.secrets.variables import look_up, place_of
 
-# Longer than Temporal takes to give a lost worker's task to another.
-ANSWER_SECONDS = 20
 _WORKFLOW_ID = re.compile(r"plait-([0-9a-f]+)(?:-([0-9]+))?")
 _SILENCE = (RPCStatusCode.DEADLINE_EXCEEDED, RPCStatusCode.CANCELLED, RPCStatusCode.FAILED_PRECONDITION)
 _Status = sdk.WorkflowExecutionStatus
 _OPEN = (_Status.RUNNING, _Status.CONTINUED_AS_NEW)
-_ENDED_OUTSIDE = "The workflow was terminated in Temporal."
 
 
 class Unavailable(Invalid):
@@ -95,7 +92,7 @@ class Service:
                 task_queue=place.queue,
                 id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
                 task_timeout=task_timeout(pages),
-                memo=memo_of(trace) | {"status": "running"},
+                memo=memo_of(trace, "running"),
             )
             return True
         return False
@@ -147,39 +144,18 @@ class Service:
         """The run's events from number `start` on, and where it is by now."""
         while True:
             with self._explained(place), suppress(sdk.WorkflowQueryRejectedError):
+                found = await self._handle(place).describe()
+                place, handle = (
+                    place._replace(is_open=found.status in _OPEN),
+                    self._handle(place, found.run_id),
+                )
+                if place.is_open and await found.memo_value("status", None) == "waiting":
+                    return place, (await journals.at_opening(handle, self.client))[start:]
                 if place.is_open:
-                    return place, await self._query(place, start, QueryRejectCondition.NOT_OPEN)
-            place = await self.latest(place._replace(is_open=False))
-            if not place.is_open:
-                with self._explained(place):
-                    return place, await self._closing(place, start)
-
-    async def _query(self, place: Place, start: int, refuse_if: QueryRejectCondition) -> list[bytes]:
-        lines: list[bytes] = []
-        while True:
-            excerpt: Excerpt = await self._handle(place).query(
-                messages.EVENTS,
-                start + len(lines),
-                result_type=Excerpt,
-                reject_condition=refuse_if,
-                rpc_timeout=timedelta(seconds=ANSWER_SECONDS),
-            )
-            lines += map(bytes, excerpt.events)
-            if start + len(lines) >= excerpt.total:
-                return lines
-
-    async def _closing(self, place: Place, start: int) -> list[bytes]:
-        """This needs no worker, unless the workflow was ended from outside."""
-        try:
-            closing: Closing = await self._handle(place).result()
-        except sdk.WorkflowFailureError as failure:
-            if not (isinstance(failure.cause, ApplicationError) and failure.cause.details):
-                lines = await self._query(place, 0, QueryRejectCondition.NONE)
-                closed = (await self._handle(place).describe()).close_time
-                ending = RunEnded("", closed.timestamp() if closed else 0, "cancelled", None, _ENDED_OUTSIDE)
-                return [*lines, msgspec.json.encode(ending)][start:]
-            return list(map(msgspec.json.encode, failure.cause.details[0]["journal"][start:]))
-        return list(map(bytes, closing.journal[start:]))
+                    return place, await journals.by_query(handle, start, QueryRejectCondition.NOT_OPEN)
+                if found.status == _Status.COMPLETED or (later := await self.latest(place)) == place:
+                    return place, await journals.at_closing(handle, self.client, found, start)
+                place = later
 
     async def send(self, place: Place, command: Command) -> int | None:
         """The number of events once it is on record, or None if the workflow closed first."""
@@ -205,7 +181,7 @@ class Service:
         execution = None
         with self._explained(place):
             while execution != "":
-                handle = self.client.get_workflow_handle(place.workflow_id, run_id=execution)
+                handle = self._handle(place, execution)
                 async for event in handle.fetch_history_events(wait_new_event=True):
                     if event.event_type == EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED:
                         yield ""
@@ -220,8 +196,8 @@ class Service:
         address = self.address._replace(queue=place.queue)
         return f"No worker answers for run {place.run_id}. Start one: plait worker --temporal {address}"
 
-    def _handle(self, place: Place) -> sdk.WorkflowHandle[object, Closing]:
-        return self.client.get_workflow_handle(place.workflow_id, result_type=Closing)
+    def _handle(self, place: Place, execution: str | None = None) -> journals.Handle:
+        return self.client.get_workflow_handle(place.workflow_id, run_id=execution, result_type=Closing)
 
     @contextmanager
     def _explained(self, place: Place | None = None, if_silent: str = "") -> Iterator[None]:

@@ -52,10 +52,10 @@ class _Bucket:
 
     @cached_property
     def _files(self) -> Any:
-        import pyarrow.fs
+        from pyarrow import fs
 
-        system, prefix = pyarrow.fs.FileSystem.from_uri(self._url)
-        return pyarrow.fs.SubTreeFileSystem(prefix, system)
+        system, prefix = fs.FileSystem.from_uri(self._url)
+        return fs.SubTreeFileSystem(prefix, system)
 
     def put(self, name: str, data: bytes) -> None:
         with self._files.open_output_stream(name) as stream:

@@ -15,16 +15,16 @@ import msgspec
 from temporalio import workflow
 from temporalio.exceptions import ApplicationError
 
+from plait.checking import plan_of
 from plait_engine.errors import Invalid
 from plait_engine.hosts.temporal import messages
 from plait_engine.hosts.temporal.host import TemporalHost
 from plait_engine.hosts.temporal.log import Log
 from plait_engine.hosts.temporal.messages import Closing, Command, Excerpt, Opening
-from plait_engine.planning import Loader, Plan
+from plait_engine.planning import Plan
 from plait_engine.questions import check_answer
-from plait_engine.trace import Trace
+from plait_engine.trace import RunStatus, Trace
 from plait_engine.values import Json, excerpt
-from plait_nodes import NODE_TYPES
 
 # A task may have to fold the whole journal. A short limit hands a lost worker's task on sooner.
 _TASK_SECONDS, _LONGEST_TASK_SECONDS, _BYTES_A_SECOND = 10, 120, 1_000_000
@@ -35,16 +35,15 @@ def task_timeout(pages: list[bytes]) -> timedelta:
     return timedelta(seconds=min(seconds, _LONGEST_TASK_SECONDS))
 
 
-def memo_of(trace: Trace) -> dict[str, Json]:
+def memo_of(trace: Trace, status: RunStatus) -> dict[str, Json]:
     """What Temporal's list shows of a run. It tells a client whether its copy is current."""
-    return {"workflow": trace.workflow, "status": trace.status, "updated": trace.updated}
+    return {"workflow": trace.workflow, "status": status, "updated": trace.updated}
 
 
 @lru_cache(maxsize=64)
 def _plan_of(file: str, texts: tuple[tuple[str, str], ...]) -> Plan:
-    loader = Loader(NODE_TYPES, dict(texts).__getitem__)
-    plan = loader.load(file)
-    if errors := [problem for problem in loader.problems if problem.severity == "error"]:
+    plan = plan_of(file, dict(texts))
+    if errors := [problem for problem in plan.problems if problem.severity == "error"]:
         # This fails only the task, so the run goes on once a worker has the node types that it needs.
         raise Invalid(errors)
     return plan
@@ -61,7 +60,7 @@ class RunWorkflow:
         self._trace = self._log.fold()
         self._host: TemporalHost | None = None
         if command := msgspec.convert(given, Opening).command:
-            self.command(command)
+            self._obey(command)
 
     @workflow.run
     async def run(self, given: Any, *pages: bytes) -> Closing:
@@ -73,9 +72,9 @@ class RunWorkflow:
         if carrying.cancelled():
             self._continue(Command("resume"))
         carrying.result()
-        workflow.upsert_memo(memo_of(trace))
         if trace.status == "waiting":
             self._continue(None)
+        workflow.upsert_memo(memo_of(trace, trace.status))
         closing = Closing(trace.outputs, list(map(msgspec.Raw, self._log.lines)))
         if trace.status == "succeeded":
             return closing
@@ -85,17 +84,20 @@ class RunWorkflow:
     @workflow.update(name=messages.COMMAND)
     def command(self, command: Command) -> int:
         """Gives the number of events so far."""
+        self._obey(command)
+        return len(self._log.lines)
+
+    def _obey(self, command: Command) -> None:
         if self._host is None:
             trace = self._trace
             self._host = TemporalHost(self._log, trace, _plan_of(trace.file, tuple(trace.texts.items())))
             if command.kind != "start":
                 self._host.take_over(list(command.news), retry_failed=trace.status == "failed")
-                workflow.upsert_memo(memo_of(trace))
+                workflow.upsert_memo(memo_of(trace, "running"))
         if command.kind == "stop":
             self._host.stop()
         elif command.answer:
             self._host.answer(command.path, command.answer, command.number)
-        return len(self._log.lines)
 
     @command.validator
     def check(self, command: Command) -> None:
@@ -119,7 +121,7 @@ class RunWorkflow:
         seconds = max(min(deadlines) - workflow.time(), 0) + 0.01 if deadlines else None
         with suppress(TimeoutError):
             await self._until(lambda: self._host is not None, seconds)
-        self.command(Command("resume"))
+        self._obey(Command("resume"))
 
     async def _until(self, condition: Callable[[], bool], seconds: float | None = None) -> None:
         """Cancelling the workflow in Temporal stops the run."""
@@ -129,8 +131,8 @@ class RunWorkflow:
             except asyncio.CancelledError:
                 if workflow.cancellation_reason() is None:
                     raise
-                self.command(Command("stop"))
+                self._obey(Command("stop"))
 
     def _continue(self, command: Command | None) -> None:
-        pages = self._log.pages()
-        workflow.continue_as_new(args=[Opening(command), *pages], task_timeout=task_timeout(pages))
+        pages, memo = self._log.pages(), memo_of(self._trace, "running" if command else "waiting")
+        workflow.continue_as_new(args=[Opening(command), *pages], task_timeout=task_timeout(pages), memo=memo)

@@ -88,10 +88,6 @@ class RunHost(ABC):
             if trace.status in ("running", "interrupted"):
                 trace.interrupt()
             self.release()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
-            # These refer back to the host, and would keep a large trace in memory until a full collection.
-            del self.step, self._scheduler.host
-            self.reuse = None
 
     def _debug(self) -> None:
         self._scheduler.debug(self._debugger)

@@ -73,6 +73,15 @@ class EmbeddedHost(RunHost):
         self._is_due_soon = False
         self._group: asyncio.TimerHandle | None = None
 
+    async def carry(self) -> None:
+        try:
+            await super().carry()
+        finally:
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            # These refer back to the host, and would keep a large trace in memory until a full collection.
+            del self.step, self._scheduler.host
+            self.reuse = None
+
     def watch(self, debugger: Debugger | None, *, at_once: bool = False) -> None:
         """Gives the run to a debugger. `at_once` is for a run that is under way."""
         if debugger is None or debugger is self._debugger:

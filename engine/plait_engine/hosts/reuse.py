@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from plait_engine.hosts.common import RunHost
 
 # These reach nothing that a write could change, or that an approval guards.
-_HARMLESS = ("model", "tools", "retrieve")
+_HARMLESS = ("model", "tools", "retrieve", "route", "skill_file")
 
 
 def _places(path: str) -> tuple[str, str, str]:

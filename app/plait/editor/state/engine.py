@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 if TYPE_CHECKING:
-    from plait.project import Project
+    from plait.temporal import TemporalProject
 
 ResultT = TypeVar("ResultT")
 
@@ -16,8 +16,8 @@ ResultT = TypeVar("ResultT")
 class EngineThread:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._project: Project | None = None
-        self.on_open: Callable[[Project], None] = lambda _: None
+        self._project: TemporalProject | None = None
+        self.on_open: Callable[[TemporalProject], None] = lambda _: None
         # Not new_event_loop(), which the window's loop policy might answer.
         self._loop = asyncio.DefaultEventLoopPolicy().new_event_loop()
         self._thread = threading.Thread(target=self._serve, name="engine", daemon=True)
@@ -28,17 +28,17 @@ class EngineThread:
             self._loop.run_forever()
 
     @overload
-    async def call(self, work: "Callable[[Project], Awaitable[ResultT]]") -> ResultT: ...
+    async def call(self, work: "Callable[[TemporalProject], Awaitable[ResultT]]") -> ResultT: ...
     @overload
-    async def call(self, work: "Callable[[Project], ResultT]") -> ResultT: ...
-    async def call(self, work: "Callable[[Project], Any]") -> Any:
+    async def call(self, work: "Callable[[TemporalProject], ResultT]") -> ResultT: ...
+    async def call(self, work: "Callable[[TemporalProject], Any]") -> Any:
         """Runs `work` on the engine's thread. Only there may the project be touched."""
 
         async def perform() -> Any:
-            from plait.project import Project
+            from plait.temporal import TemporalProject
 
             if self._project is None:
-                self._project = Project(self.root)
+                self._project = TemporalProject(self.root)
                 self.on_open(self._project)
             self._project.connections.keeps_wire = True
             result = work(self._project)

@@ -3,16 +3,18 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import UNSET
 from PySide6.QtCore import QObject, Signal
 
 from plait.debugging import Debugger
-from plait.editor.state import trust
+from plait.editor.state import temporal, trust
 from plait.editor.state.debugging import Debugging
 from plait.editor.state.engine import EngineThread
 from plait.editor.state.run_view import RunView
+from plait_engine.errors import Invalid
 from plait_engine.events import Asked, Choice, Event
 from plait_engine.journal import RunSummary
 from plait_engine.planning import Plan
@@ -22,6 +24,7 @@ from plait_engine.values import Json
 if TYPE_CHECKING:
     from plait.project import Project
     from plait.runs import Carrier, Run
+    from plait.temporal import TemporalProject
 
 Begin: TypeAlias = "Callable[..., Run]"
 Steer: TypeAlias = Callable[[Debugger], object]
@@ -54,11 +57,12 @@ class Runner(QObject):
         self._revision: object = UNSET
         self._questions: dict[str, tuple[RunSummary, list[Asked]]] = {}
         self._feeds: dict[RunView, object] = {}
+        self._fetcher = temporal.Fetcher(engine, self.noticed.emit)
 
-    def _guard_telemetry(self, project: "Project") -> None:
+    def _guard_telemetry(self, project: "TemporalProject") -> None:
         """Stopping a run asks for no trust, and ends it too."""
         project.telemetry.allows = lambda otlp: not trust.untrusted(project.root, [trust.for_otlp(otlp)])
-        project.telemetry.tell = self.noticed.emit
+        project.telemetry.tell = project.tell = self.noticed.emit
 
     async def start(
         self, view: RunView, permissions: list[trust.Permission], begin: Begin, steer: Steer | None = None
@@ -85,14 +89,35 @@ class Runner(QObject):
 
     async def stop(self, view: RunView) -> None:
         view.require_own()
-        if run_id := view.run_id:
+        if (run_id := view.run_id) and await self._may_reach(view.trace):
             await self._carry(view, lambda project: project.stop(run_id))
+
+    async def fetch(self, typed: str) -> str | None:
+        """Brings in the runs of a queue on Temporal. Gives its whole address, or None if it is not trusted."""
+        address = str(await self.engine.call(lambda project: project.address_for(typed)))
+        if not await self.permitted([temporal.permission_for(address)]):
+            return None
+        try:
+            await self.engine.call(lambda project: project.fetch_all(address))
+        finally:
+            await self.refresh(force=True)
+        return address
+
+    async def _may_reach(self, trace: Trace | None) -> bool:
+        return not (trace and trace.temporal) or await self.permitted(
+            [temporal.permission_for(trace.temporal)]
+        )
 
     async def _carry_on(self, view: RunView, act: "Callable[[Project, str, Debugger], Run]") -> None:
         if (trace := view.trace) is None:
             return
         view.require_own()
         run_id = trace.run_id
+        if trace.temporal:
+            # Its steps are the workers' to take, so nothing starts here.
+            if await self._may_reach(trace):
+                await self._carry(view, lambda project: act(project, run_id, Debugger()))
+            return
         checked = await self.engine.call(lambda project: project.as_it_ran(trace))
         if await self.permitted(trust.for_run(checked, trace.origin.model if trace.origin else None)):
             if run_id not in self.carried:
@@ -106,8 +131,9 @@ class Runner(QObject):
         try:
             carrier = await self.engine.call(lambda project: begin(project).opened())
             run_id = carrier.host.writer.run_id
-            self.carried.add(run_id)
-            self.debugging.debuggers.setdefault(run_id, debugger or Debugger())
+            if not carrier.host.trace.temporal:
+                self.carried.add(run_id)
+                self.debugging.debuggers.setdefault(run_id, debugger or Debugger())
             try:
                 await self._follow(view, carrier)
                 await self.engine.call(lambda _: asyncio.wait([carrier.task]))
@@ -132,8 +158,20 @@ class Runner(QObject):
         if isinstance(found, tuple):
             self.forget(view)
             view.show(*found)
+            await self._follow_on_temporal(view, found[0])
         else:
             await self._follow(view, found)
+
+    async def _follow_on_temporal(self, view: RunView, trace: Trace) -> None:
+        if (
+            trace.status == "running"
+            and trace.temporal
+            and temporal.is_trusted(self.engine.root, trace.temporal)
+        ):
+            with suppress(Invalid):  # The fetcher says what is wrong, once.
+                carrier = await self.engine.call(lambda project: project.follow(trace.run_id).opened())
+                if view.trace is trace:
+                    await self._follow(view, carrier)
 
     def forget(self, view: RunView) -> None:
         self._feeds.pop(view, None)
@@ -164,6 +202,7 @@ class Runner(QObject):
 
     async def refresh(self, *, force: bool = False) -> None:
         """Reads the list of runs again if another process has written, or a run may have crashed."""
+        self._fetcher.keep_up(self.runs)
         elsewhere = any(run.status == "running" for run in self.runs)
         listing = await self.engine.call(lambda project: self._list(project, force or elsewhere))
         if listing and listing != (self.runs, self.waiting):
