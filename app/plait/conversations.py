@@ -98,28 +98,8 @@ class Conversation:
             raise Invalid.because("busy", message)
         else:
             answered = (run for run in runs if run.status == "succeeded")
-            given |= self._context([_read(self.project, self.plan, run) for run in answered])
+            given |= _context(self.plan, [_read(self.project, self.plan, run) for run in answered])
         return self.project.run(self.checked, given, session=self.session, key=key, **aids)
-
-    def _context(self, earlier: list[_Past]) -> dict[str, Json]:
-        declared = self.plan.inputs or {}
-        context: dict[str, Json] = {}
-        if HISTORY in declared:
-            context[HISTORY] = [
-                {"role": role, "content": content}
-                for turn, _ in earlier[-HISTORY_TURNS:]
-                for role, content in (("user", turn.message), ("assistant", turn.reply))
-                if content
-            ]
-        if MEMORY in declared:
-            default = declared[MEMORY].get("default")
-            context[MEMORY] = {
-                name: value
-                for memory in (default, *(past.memory for past in earlier))
-                if isinstance(memory, dict)
-                for name, value in memory.items()
-            }
-        return context
 
     def _message_input(self) -> str:
         if name := message_input(self.plan):
@@ -131,6 +111,32 @@ class Conversation:
 def turns_in(project: "Project", plan: Plan, session: str) -> list[Turn]:
     """As `Conversation.turns`, for a workflow that may have errors."""
     return [_read(project, plan, run).turn for run in _runs(project, plan, session)]
+
+
+def context_after(plan: Plan, earlier: list[Trace]) -> dict[str, Json]:
+    """The `history` and `memory` that a workflow gets after these turns."""
+    return _context(plan, [_past(trace, message_input(plan)) for trace in earlier])
+
+
+def _context(plan: Plan, earlier: list[_Past]) -> dict[str, Json]:
+    declared = plan.inputs or {}
+    context: dict[str, Json] = {}
+    if HISTORY in declared:
+        context[HISTORY] = [
+            {"role": role, "content": content}
+            for turn, _ in earlier[-HISTORY_TURNS:]
+            for role, content in (("user", turn.message), ("assistant", turn.reply))
+            if content
+        ]
+    if MEMORY in declared:
+        default = declared[MEMORY].get("default")
+        context[MEMORY] = {
+            name: value
+            for memory in (default, *(past.memory for past in earlier))
+            if isinstance(memory, dict)
+            for name, value in memory.items()
+        }
+    return context
 
 
 def _runs(project: "Project", plan: Plan, session: str) -> list[RunSummary]:

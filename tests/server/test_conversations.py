@@ -12,7 +12,10 @@ inputs:
   history: array
   memory: {type: object, default: {turns: 0, kept: 是}}
 nodes:
-  - {id: note, type: tool, tool: read, args: {name: "${trigger.message}", hold: "${trigger.message == 'slow'}"}}
+  - id: note
+    type: tool
+    tool: read
+    args: {name: "${trigger.message}", hold: "${trigger.message == 'slow'}"}
   - {id: check, type: set, value: "${1 / len(trigger.message)}"}
 outputs:
   answer: "${note} #${trigger.memory.turns}"

@@ -10,6 +10,7 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 import plait
+from plait.server import catalog
 from plait.server.guard import Door
 from plait.server.hosting import Listener
 from plait.server.service import Service
@@ -98,3 +99,37 @@ async def test_a_knowledge_base_is_searched(served):
             and found.structured_content["chunks"][0]["source"] == "rules.md"
         )
         assert (await client.call_tool("search_handbook", {"query": 1})).is_error
+
+
+def write_skill(root, name, **fields):
+    (folder := root / "skills" / name).mkdir(parents=True, exist_ok=True)
+    (folder / "skill.yaml").write_text(json.dumps({"name": name, "description": f"Does {name}.", **fields}))
+
+
+async def test_skills_are_tools_a_destructive_one_waits_and_a_secret_one_must_be_named(served):
+    schema = {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}
+    (served.root / "a.txt").write_text("甲", "utf-8")
+    reading = {"tool": "file.read", "input_schema": schema, "side_effect": "readonly"}
+    write_skill(served.root, "look", **reading)
+    write_skill(served.root, "secret", **reading, sensitivity="confidential")
+    write_skill(
+        served.root, "wipe", tool="file.write", args={"path": "a.txt", "text": ""}, side_effect="destructive"
+    )
+    async with connected(served) as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert tools.keys() == {"get_run", "skill_look", "skill_wipe"}
+        assert tools["skill_look"].input_schema == schema and tools["skill_look"].annotations.read_only_hint
+        assert tools["skill_wipe"].annotations.destructive_hint
+        assert (await client.call_tool("skill_wipe", {})).structured_content["status"] == "waiting"
+        read = await client.call_tool("skill_look", {"path": "a.txt"})
+        assert read.structured_content["outputs"] == {"result": "甲"}
+    async with connected(served, ["secret"]) as client:
+        assert not (await client.call_tool("skill_secret", {"path": "a.txt"})).is_error
+
+
+async def test_a_workflow_takes_an_edit_of_its_skill(served, monkeypatch):
+    monkeypatch.setattr(catalog, "_FRESH_SECONDS", 0)
+    served.write("- {id: use, type: skill, skill: say}")
+    for name in ("old", "newer"):
+        write_skill(served.root, "say", tool="read", args={"name": name}, side_effect="readonly")
+        assert (await served.run())["outputs"] == {"use": name}

@@ -9,7 +9,8 @@ from support.served import eventually, refused
 PAYING = """
 inputs: {amount: {type: integer, default: 5}}
 nodes:
-  - {id: review, type: approval, message: 退款?, data: {amount: "${trigger.amount}"}, editable: true, then: pay}
+  - {id: review, type: approval, message: 退款?, data: {amount: "${trigger.amount}"},
+     editable: true, then: pay}
   - {id: pay, type: tool, tool: pay, side_effect: destructive, args: {name: "pay ${review.data.amount}"}}
 """
 HELD = """

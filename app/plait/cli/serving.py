@@ -9,6 +9,7 @@ from urllib.parse import quote
 import typer
 
 from plait.cli.output import note
+from plait.cli.worker import TemporalAddress
 from plait.server import BODY_MEGABYTES, MCP_PORT, MOST_RUNS, PORT, REQUESTS_A_SECOND, require_extra
 from plait_engine.errors import Invalid
 
@@ -76,6 +77,7 @@ def serve(
     rate: Rate = REQUESTS_A_SECOND,
     max_body: MaxBody = BODY_MEGABYTES,
     max_runs: MaxRuns = MOST_RUNS,
+    temporal: TemporalAddress = None,
 ) -> int:
     """Offer the project's workflows over HTTP, with a page for approvers."""
     require_extra()
@@ -88,8 +90,9 @@ def serve(
     from plait.server.site import serve_site
 
     async def main() -> None:
-        service = Service(LastingProject(_project_in(place)), only or (), room_for_runs(max_runs))
+        service = Service(LastingProject(_project_in(place), temporal), only or (), room_for_runs(max_runs))
         await _check_offer(service, only or ())
+        await service.project.connect()
         door = Door(host, port, allow_host or (), not no_token, rate, max_body)
         listener = Listener(service, door)
         with on_signals(service, listener.closed.set):

@@ -97,12 +97,8 @@ def _service(request: Request, *roles: Role) -> Service:
     return service
 
 
-def _run(service: Service, run_id: str) -> str:
-    """Unlike a command, a request must give the whole id."""
-    with suppress(Invalid):
-        if service.project.journal.find(run_id).run_id == run_id:
-            return run_id
-    raise Invalid.because("unknown-run", f"There is no run '{run_id}'. Give a run's whole id.")
+async def _run(service: Service, run_id: str) -> str:
+    return (await service.find(run_id)).run_id
 
 
 async def _read(request: Request, shape: type[BodyT]) -> BodyT:
@@ -171,7 +167,7 @@ async def list_runs(
 ) -> Response:
     """The project's runs, newest first."""
     service, found = _service(request, "caller"), list[RunSummary]()
-    before = _run(service, before) if before else None
+    before = await _run(service, before) if before else None
     stride = _STRIDE if status or workflow else limit
     while len(found) < limit and (page := list(islice(service.project.journal.newest(before), stride))):
         found += (run for run in page if status in (None, run.status) and workflow in (None, run.workflow))
@@ -184,7 +180,7 @@ async def list_runs(
 async def read_run(request: Request, run_id: str, wait: Wait = 0) -> Response:
     """How a run stands. With `wait`, it answers when the run has ended, its approvals included."""
     service = _service(request, "caller", "approver")
-    return _standing(await service.outcome(_run(service, run_id), wait, through_waits=True))
+    return _standing(await service.outcome(await _run(service, run_id), wait, through_waits=True))
 
 
 @router.get("/runs/{run_id}/events", **described(None, None, "caller"))
@@ -196,7 +192,7 @@ async def follow_run(
     They are `run_started`, `node_started`, `text`, `node_ended`, `asked`, `answered` and `result`.
     """
     service = _service(request, "caller")
-    follower = Follower(service, _run(service, run_id), after)
+    follower = Follower(service, await _run(service, run_id), after)
     if after and service.project.journal.find(run_id).status in ENDED and follower.has_had_all():
         # This is what tells a browser to stop reconnecting.
         return Response(status_code=204)
@@ -220,7 +216,7 @@ async def decide(request: Request, run_id: str, wait: Wait = WAIT_SECONDS) -> Re
     """Decides what a run waits for, and carries it on. The caller's token may only answer a `question`."""
     service = _service(request, "approver", "caller")
     decision = await _read(request, Decision)
-    pending = service.trace(_run(service, run_id)).pending.get(decision.path)
+    pending = service.trace(await _run(service, run_id)).pending.get(decision.path)
     asks = (pending.start.kind, pending.start.number) if pending else None
     # The engine takes an answer only to a question, but a rejection of an approval too.
     if not (
@@ -237,14 +233,14 @@ async def preview_edit(request: Request, run_id: str) -> Response:
     """What would follow if an editable approval were given with this data. Nothing is changed."""
     service = _service(request, "approver")
     edit = await _read(request, Edit)
-    return answer(service.preview(_run(service, run_id), edit.path, edit.data))
+    return answer(service.preview(await _run(service, run_id), edit.path, edit.data))
 
 
 @router.post("/runs/{run_id}/cancel", **described(Result, None, "caller"))
 async def cancel_run(request: Request, run_id: str, wait: Wait = WAIT_SECONDS) -> Response:
     """Stops a run and withdraws its approvals. Writes in flight finish first."""
     service = _service(request, "caller")
-    await service.cancel(_run(service, run_id))
+    await service.cancel(await _run(service, run_id))
     return _standing(await service.outcome(run_id, wait))
 
 
@@ -253,7 +249,7 @@ async def rate_run(request: Request, run_id: str) -> Response:
     """Gives a run a thumb, a note, or both."""
     service = _service(request, "caller")
     body, rate = await _read(request, Rate), service.project.history.rate
-    return answer(await asyncio.to_thread(rate, _run(service, run_id), body.rating, body.note))
+    return answer(await asyncio.to_thread(rate, await _run(service, run_id), body.rating, body.note))
 
 
 @router.get("/pending", **described(Queue, None, "approver"))

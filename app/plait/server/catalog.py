@@ -1,20 +1,24 @@
 """The workflows that a server offers, by id, as their files now are."""
 
 import asyncio
+import os
 import time
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from plait.checking import Checked
+from plait.checking import Checked, check_skill
 from plait.folders import SETTINGS_FILE, name_in, workflow_files
 from plait.project import Project
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.planning import Plan
+from plait_engine.planning.offers import KEPT
 from plait_engine.values import Json, to_json
+from plait_resources.skills.catalog import FOLDER as SKILLS
+from plait_resources.skills.catalog import Catalog as SkillCatalog
 
-# Time stamps catch an edit at once. This catches what they miss, such as a new file that takes an id.
-_FRESH_SECONDS = 5
+# An edited workflow is noticed at once. Within this time, so is an edited skill, or a file that takes an id.
+_FRESH_SECONDS = 2
 # Requests for a workflow that is not there must not keep the server searching the disk.
 _SEARCH_SECONDS = 0.5
 
@@ -24,6 +28,7 @@ class Entry(NamedTuple):
     file: str
     checked: Checked
     stamps: dict[str, object]
+    skills: object
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -42,12 +47,22 @@ class Catalog:
         self.project, self.only = project, only
         self._by_file: dict[str, Entry] = {}
         self._by_id: dict[str, list[Entry]] = {}
+        self._skills_stamp: object = None
+        self._skills: dict[str, Checked] | None = None
         self._searched = -float("inf")
         self._searching = asyncio.Lock()
 
     async def entries(self) -> list[Entry]:
         await self._search(_SEARCH_SECONDS)
         return [entry for same in self._by_id.values() for entry in same]
+
+    async def skills(self) -> dict[str, Checked]:
+        """Each skill as a workflow of its own."""
+        await self._search(_SEARCH_SECONDS)
+        async with self._searching:
+            if self._skills is None:
+                self._skills = await asyncio.to_thread(self._read_skills)
+            return self._skills
 
     async def find(self, workflow: str) -> Checked:
         """Raises `Invalid` unless exactly one file has this id, and can run."""
@@ -84,12 +99,20 @@ class Catalog:
     def read_all(self) -> dict[str, Entry]:
         """By file. It blocks."""
         root = self.project.root
-        names = (name_in(root, path) for path in workflow_files(root) if not _is_of_a_skill(root, path))
+        if (stamp := _stamp_of_skills(root)) != self._skills_stamp:
+            self._skills_stamp, self._skills = stamp, None
+        # A skill's own workflow runs only through that skill, with its checks and its confirmation.
+        names = (name_in(root, path) for path in workflow_files(root) if root / SKILLS not in path.parents)
         return {name: entry for name in names if (entry := self._read(name))}
+
+    def _read_skills(self) -> dict[str, Checked]:
+        root = self.project.root
+        shelf = SkillCatalog.at(root)
+        return {name: check_skill(root, name, catalog=shelf) for name in shelf.families}
 
     def _read(self, name: str) -> Entry | None:
         known = self._by_file.get(name)
-        if known and self._is_current(known):
+        if known and self._is_current(known) and known.skills in (None, self._skills_stamp):
             return known
         # Stamped before they are read, so that an edit in between is noticed.
         stamps = self._stamps([name, SETTINGS_FILE, *(known.stamps if known else ())])
@@ -99,7 +122,8 @@ class Catalog:
             return None
         fallback = known.id if known else (path.parent.name if path.stem == "workflow" else "") or path.stem
         called = {problem.file for problem in checked.problems if problem.file} | checked.texts.keys()
-        return Entry((plan and plan.id) or fallback, name, checked, self._stamps(called) | stamps)
+        skills = self._skills_stamp if KEPT in checked.texts else None
+        return Entry((plan and plan.id) or fallback, name, checked, self._stamps(called) | stamps, skills)
 
     def _is_current(self, entry: Entry) -> bool:
         return self._stamps(entry.stamps) == entry.stamps
@@ -108,9 +132,9 @@ class Catalog:
         return {name: _stamp(self.project.root / name) for name in names}
 
 
-def _stamp(path: Path) -> object:
+def _stamp(path: str | Path) -> object:
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (a Path for each of thousands of files is slower)
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
@@ -121,9 +145,9 @@ def _holds_a_workflow(plan: Plan) -> bool:
     return not (isinstance(plan.document.data, dict) and isinstance(plan.document.data.get("workflow"), str))
 
 
-def _is_of_a_skill(root: Path, path: Path) -> bool:
-    """Such a workflow runs only through its skill, which may ask for a confirmation first."""
-    return any((folder / "SKILL.md").is_file() for folder in path.parents if root in folder.parents)
+def _stamp_of_skills(root: Path) -> object:
+    files = [f"{folder}/{name}" for folder, _, names in os.walk(root / SKILLS) for name in names]
+    return {file: _stamp(file) for file in (*files, root / SETTINGS_FILE)}
 
 
 def inputs_schema(declared: dict[str, dict[str, Json]] | None) -> dict[str, Json]:

@@ -6,7 +6,7 @@ from contextlib import aclosing, suppress
 from typing import NamedTuple
 
 from plait.runs import Carrier
-from plait.server.service import ENDED, POLL_SECONDS, Service
+from plait.server.service import ENDED, Service
 from plait_engine import events
 from plait_engine.errors import JournalError
 from plait_engine.events import Event, Streamed
@@ -50,7 +50,8 @@ class Follower:
                 yield batch
                 if run.status in ENDED:
                     return
-            await asyncio.sleep(POLL_SECONDS)
+            if project.carrier(self.run_id) in (None, carrier):
+                await self.service.pause(self.run_id)
 
     async def _live(self, carrier: Carrier) -> AsyncGenerator[list[News], None]:
         fresh: list[Event] = []
@@ -94,7 +95,9 @@ class Follower:
 
 def _is_all_stored(carrier: Carrier) -> bool:
     """An id must never be given to an event that a crash could still lose."""
-    if carrier.host.writer.batch and isinstance(carrier.host, EmbeddedHost):
+    if not isinstance(carrier.host, EmbeddedHost):
+        return True
+    if carrier.host.writer.batch:
         with suppress(JournalError):
             carrier.host.commit()
     return not carrier.host.writer.batch

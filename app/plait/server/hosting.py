@@ -14,7 +14,6 @@ from starlette.types import ASGIApp
 
 from plait.server.guard import Door, Guard
 from plait.server.keeper import Keeper
-from plait.server.lasting import LastingProject
 from plait.server.service import Service, log
 from plait.server.tokens import VARIABLES, Role, token_for
 from plait_engine.errors import Invalid
@@ -52,14 +51,16 @@ def log_to_stderr() -> None:
 @asynccontextmanager
 async def kept(service: Service, vias: Collection[str]) -> AsyncIterator[None]:
     """Keeps the runs of these kinds of server going, and closes the project at the end."""
-    async with service.project:
-        keeper = asyncio.create_task(Keeper(service, vias).keep()) if vias else None
+    async with service.project as project:
+        tasks = [asyncio.create_task(Keeper(service, vias).keep())]
+        if project.address:
+            tasks.append(asyncio.create_task(project.keep_fetching()))
         try:
             yield
         finally:
             service.is_closing = True
-            if keeper:
-                keeper.cancel()
+            for task in tasks:
+                task.cancel()
 
 
 @contextmanager
@@ -68,7 +69,7 @@ def on_signals(service: Service, close: Callable[[], object]) -> Iterator[None]:
     loop = asyncio.get_running_loop()
 
     def react() -> None:
-        if service.is_closing and isinstance(service.project, LastingProject):
+        if service.is_closing:
             service.project.grace = 0
         elif service.carrying:
             log.warning("Ending once the calls in flight have answered. Ctrl-C again leaves writes in doubt.")
@@ -107,7 +108,6 @@ class Listener:
 
     async def serve(self, app: ASGIApp, private: str) -> None:
         """Until `closed` is set. Paths under `private` need a token."""
-        project = self.service.project
         config = uvicorn.Config(
             Guard(app, private, self.tokens, self.door),
             lifespan="off",
@@ -126,8 +126,7 @@ class Listener:
         try:
             await self.closed.wait()
             self.service.is_closing = True
-            if isinstance(project, LastingProject):
-                await project.suspend()
+            await self.service.project.suspend()
         finally:
             server.should_exit = True
             await serving

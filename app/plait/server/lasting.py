@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from plait.checking import Checked
-from plait.project import Project
+from plait.temporal import TemporalProject
 from plait_engine.hosts.steps import Preparer
 from plait_engine.ports import Call
 from plait_engine.scheduling import StepOrder
@@ -14,7 +14,7 @@ from plait_engine.trace import Step, Trace
 GRACE_SECONDS = 20.0
 
 
-class LastingProject(Project):
+class LastingProject(TemporalProject):
     grace = GRACE_SECONDS
     _is_closing = False
 
@@ -35,7 +35,7 @@ class LastingProject(Project):
         while self.carriers or self._opening:
             is_late = time.monotonic() - began >= self.grace
             for carrier in self.carriers.values():
-                if is_late or not _is_calling(carrier.host.trace):
+                if is_late or carrier.host.trace.temporal or not _is_calling(carrier.host.trace):
                     carrier.host.abandon()
             await asyncio.sleep(0.02)
 

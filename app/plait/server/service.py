@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection, Hashable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
@@ -11,11 +12,12 @@ from msgspec import UNSET, Struct
 
 from plait.checking import Checked
 from plait.conversations import Conversation
-from plait.project import Project, id_for_key
+from plait.project import id_for_key
 from plait.results import Pending, Result, pending_in, result_of
 from plait.runs import Run
 from plait.server import MOST_RUNS
 from plait.server.catalog import Catalog
+from plait.server.lasting import LastingProject
 from plait_engine.errors import Invalid
 from plait_engine.events import Answer, Choice
 from plait_engine.journal import RunSummary
@@ -24,7 +26,8 @@ from plait_engine.questions import Action, Previews, check_answer
 from plait_engine.trace import Trace
 from plait_engine.values import Json
 
-POLL_SECONDS = 0.2
+# How soon what another process does to a run is noticed.
+POLL_SECONDS = 0.5
 ENDED = ("succeeded", "failed", "cancelled")
 
 log = logging.getLogger("plait.server")
@@ -57,7 +60,7 @@ class Service:
 
     def __init__(
         self,
-        project: Project,
+        project: LastingProject,
         only: Collection[str] = (),
         most_runs: int = MOST_RUNS,
         vet: Callable[[Checked], None] | None = None,
@@ -69,6 +72,7 @@ class Service:
         self.carrying: dict[str, asyncio.Future[Result]] = {}
         self._beginning = 0
         self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._taken_up: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self.questions_in = lru_cache(maxsize=4096)(self._questions_in)
 
     @property
@@ -125,7 +129,27 @@ class Service:
 
         self.carrying[run_id] = asyncio.ensure_future(run)
         self.carrying[run_id].add_done_callback(release)
+        if watched := self._taken_up.pop(run_id, None):
+            watched.set()
         return run_id
+
+    async def pause(self, run_id: str, seconds: float = POLL_SECONDS) -> None:
+        """Between two looks at a run that is not in hand. It ends early if this server takes the run up."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(seconds, POLL_SECONDS)):
+                await self._taken_up.setdefault(run_id, asyncio.Event()).wait()
+
+    async def find(self, run_id: str) -> RunSummary:
+        """Unlike a command, a request must give the whole id."""
+        try:
+            if self.project.address and run_id.isascii() and run_id.isalnum():
+                await self.project.fetch(run_id)
+            if (run := self.project.journal.find(run_id)).run_id == run_id:
+                return run
+        except Invalid as refusal:
+            if refusal.diagnostics[0].code != "unknown-run":
+                raise
+        raise Invalid.because("unknown-run", f"There is no run '{run_id}'. Give a run's whole id.")
 
     def trace(self, run_id: str) -> Trace:
         carrier = self.project.carrier(run_id)
@@ -147,7 +171,7 @@ class Service:
             elif self.project.journal.find(run_id).status in enough:
                 break
             else:
-                await asyncio.sleep(min(POLL_SECONDS, left))
+                await self.pause(run_id, left)
         return self.result(run_id)
 
     def preview(self, run_id: str, path: str, data: Json) -> list[Action]:

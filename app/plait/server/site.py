@@ -13,7 +13,6 @@ from starlette.requests import ClientDisconnect
 from plait.server.api import described, router
 from plait.server.guard import HEALTH, Door, answer, refusal, too_large
 from plait.server.hosting import Listener, kept
-from plait.server.lasting import LastingProject
 from plait.server.service import Service, log
 from plait_engine.errors import Diagnostic, Invalid, JournalError
 from plait_engine.limits import MEGABYTE
@@ -24,6 +23,7 @@ _STATUSES = {
     **dict.fromkeys(("not-pending", "too-late", "busy", "key-reused", "broken-workflow", "untrusted"), 409),
     "too-large": 413,
     "full": 503,
+    "temporal": 503,
 }
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _POLICY = (
@@ -38,7 +38,7 @@ async def serve_site(listener: Listener) -> None:
     """Until the listener is closed. A stdio MCP server ends with its client, so this sees to its runs too."""
     service = listener.service
     service.project.via = "serve"
-    async with kept(service, ("serve", "mcp") if isinstance(service.project, LastingProject) else ()):
+    async with kept(service, ("serve", "mcp")):
         await listener.serve(_site(service, listener.door), router.prefix)
 
 

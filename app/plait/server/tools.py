@@ -13,13 +13,14 @@ from msgspec import to_builtins
 
 from plait.checking import Checked, connections_of
 from plait.results import Result
-from plait.server.catalog import inputs_schema
+from plait.server.catalog import Entry, inputs_schema
 from plait.server.service import Service
 from plait.setup.knowledge import settings_of
 from plait_engine.errors import Invalid, PlaitError, suggest
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.schemas import fault_in_value
 from plait_engine.values import Json, adopt, to_json
+from plait_nodes.skill import Skill
 from plait_resources.knowledge.steps import tool_info
 from plait_resources.settings import Settings
 from plait_resources.tools.names import built_ins
@@ -90,7 +91,7 @@ class Tools:
     async def offered(self) -> dict[str, Offered]:
         """By the tools' names, as the project's files now are."""
         settings = settings_of(self.service.project.root, None, [])
-        found = [*await self._workflows(), *self._bases(settings)]
+        found = [*await self._workflows(), *await self._skills(), *self._bases(settings)]
         chosen = [one for one in found if not self.only or one.subject in self.only]
         self._offered = {}
         for one in [self._get_run(), *chosen]:
@@ -117,16 +118,35 @@ class Tools:
             return await self._run(await self.service.catalog.find(workflow), arguments)
 
         entries = {entry.id: entry for entry in await self.service.catalog.entries() if not entry.errors}
-        return [
-            Offered(
-                entry.id,
-                _runner(
-                    entry.id, entry.id, entry.description or f"Runs the workflow {entry.id}.", entry.checked
-                ),
-                partial(call, entry.id),
-            )
-            for entry in entries.values()
-        ]
+        return [Offered(name, _workflow_tool(entry), partial(call, name)) for name, entry in entries.items()]
+
+    async def _skills(self) -> list[Offered]:
+        async def call(name: str, arguments: dict[str, Json]) -> types.CallToolResult:
+            checked = (await self.service.catalog.skills()).get(name)
+            if checked is None or self._skill_tool(name, checked) is None:
+                raise Invalid.because("unknown-tool", f"The skill '{name}' is no longer on offer.")
+            return await self._run(checked, arguments)
+
+        skills = (await self.service.catalog.skills()).items()
+        tools = ((name, self._skill_tool(name, checked)) for name, checked in skills)
+        return [Offered(name, tool, partial(call, name)) for name, tool in tools if tool]
+
+    def _skill_tool(self, name: str, checked: Checked) -> types.Tool | None:
+        if checked.plan is None or any(problem.severity == "error" for problem in checked.problems):
+            return None
+        offers = checked.plan.skills
+        # A calling model has no clearance, so it gets secrets only from a skill that was named for it.
+        if name not in self.only and any(offer.skill.sensitivity for offer in offers.every()):
+            return None
+        usual = offers.current(name)
+        return types.Tool(
+            name=f"skill_{name}",
+            title=name,
+            description=usual.skill.description,
+            input_schema={"type": "object", **usual.inputs},
+            output_schema=_STANDING,
+            annotations=_READS if all(offer.only_reads for offer in offers.every()) else _WRITES,
+        )
 
     async def _run(self, checked: Checked, inputs: dict[str, Json]) -> types.CallToolResult:
         run_id = await self.service.start(checked, inputs)
@@ -135,12 +155,7 @@ class Tools:
     def _get_run(self) -> Offered:
         async def call(arguments: dict[str, Json]) -> types.CallToolResult:
             _check(arguments, _GET_RUN_INPUTS)
-            run_id = arguments["run_id"]
-            try:
-                run = self.service.project.journal.find(run_id)
-            except Invalid:
-                run = None
-            if run is None or (run.run_id, run.via) != (run_id, VIA):
+            if (await self.service.find(run_id := arguments["run_id"])).via != VIA:
                 raise Invalid.because("unknown-run", f"No tool of this server started a run '{run_id}'.")
             return _standing(await self.service.outcome(run_id, arguments.get("wait", 0), through_waits=True))
 
@@ -179,15 +194,16 @@ class Tools:
             yield Offered(name, tool, partial(call, name, info.input_schema))
 
 
-def _runner(name: str, title: str, about: str, checked: Checked) -> types.Tool:
-    plan = checked.runnable()
+def _workflow_tool(entry: Entry) -> types.Tool:
+    plan = entry.checked.runnable()
+    only_reads = _only_reads(plan, entry.checked) and all(offer.only_reads for offer in plan.skills.every())
     return types.Tool(
-        name=name,
-        title=title,
-        description=about,
+        name=entry.id,
+        title=entry.id,
+        description=entry.description or f"Runs the workflow {entry.id}.",
         input_schema=inputs_schema(plan.inputs),
         output_schema=_STANDING,
-        annotations=_READS if _only_reads(plan, checked) else _WRITES,
+        annotations=_READS if only_reads else _WRITES,
     )
 
 
@@ -214,8 +230,8 @@ def _node_reads(planned: PlannedNode, checked: Checked, settings: Settings) -> b
     if node is None or not type(node).__module__.startswith("plait_nodes."):
         return False
     if tools := [target for _, target in connections_of(node) if isinstance(target, str)]:
-        return all(_tool_reads(tool, settings) for tool in tools) and not planned.data.get("skills")
-    return node.action(planned.data) is None and not planned.data.get("skills")
+        return all(_tool_reads(tool, settings) for tool in tools)
+    return node.type_name == Skill.type_name or node.action(planned.data) is None
 
 
 def _tool_reads(name: str, settings: Settings) -> bool:
