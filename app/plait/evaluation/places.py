@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from plait.folders import files_under, is_workflow_file
+from plait.folders import files_under
 from plait.testing import places
 
 EVALS_FILE = "evals.yaml"
@@ -38,7 +38,7 @@ def evals_file(path: Path) -> Path:
     path = path.resolve()
     if path.is_dir():
         return path / EVALS_FILE
-    is_subject = not is_evals_file(path) and (is_skill(path) or is_workflow_file(path))
+    is_subject = not is_evals_file(path) and path.is_file() and not _OURS.search(path.read_bytes())
     return evals_of(path) if is_subject else path
 
 

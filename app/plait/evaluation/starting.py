@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from plait.checking import check_skill
-from plait.evaluation.places import evals_of
+from plait.evaluation import skills
+from plait.evaluation.places import evals_of, subject_of
 from plait.folders import name_in
 from plait.project import Project
 from plait_engine.document.writing import inline
@@ -39,7 +40,7 @@ def start(project: Project, subject: Path, read: Callable[[str], str] | None = N
     """Writes the file beside a workflow or a skill, and never over one that is there."""
     path = evals_of(subject.resolve())
     try:
-        skill = skills.skill_at(project.root, subject)
+        skill = skills.skill_at(project.root, subject_of(path) or subject)
     except ValueError as fault:
         raise Invalid.because("bad-value", str(fault)) from None
     if skill:

@@ -47,6 +47,7 @@ class EvalsPage(QWidget):
         self.accepts = button("Set as baseline", lambda: self._do(self.set_baseline()))
         self.saves = tool("file-delimited-outline", "Save the results as CSV", lambda: self._do(self.save()))
         self.edits = tool("pencil-outline", "Edit the evals", lambda: self._do(self.edit()))
+        others = tool("folder-search-outline", "Open other evals", lambda: self._do(self.choose()))
         self.opens = button("Open the trace", lambda: self._do(self.open_trace()), "link")
         self.bar, self.headway, self.detail = QProgressBar(textVisible=False), Elided(), Elided()
         self.bar.setAccessibleName("Eval progress")
@@ -54,7 +55,7 @@ class EvalsPage(QWidget):
         self.grid, self.chart = grid.Grid(), Chart()
         top = row(self.names, self.runs, self.stops, self.begins, self.bar, margins=(10, 6, 10, 2))
         top.addWidget(self.headway, 1)
-        for part in (self.views, self.accepts, self.saves, self.edits):
+        for part in (self.views, self.accepts, self.saves, self.edits, others):
             top.addWidget(part)
         split = QSplitter(handleWidth=1, childrenCollapsible=False)
         split.addWidget(self.grid)
@@ -249,18 +250,31 @@ class EvalsPage(QWidget):
             self.workspace.noticed.emit(f"Saved {path}.")
 
     async def edit(self) -> None:
-        """Opens the file, which is first written if the workflow has none."""
-        from plait.evaluation.starting import start
-
         if not self.is_busy:
             await self._look()
         if not self.found.file:
             raise Invalid.because("usage", "Open a workflow first.")
-        if not self.found.exists:
-            subject, read = self.workspace.root / self._subject, work.reader(self.workspace)
-            await self.workspace.engine.call(lambda project: start(project, subject, read))
-            await self._look()
-        self.workspace.open(self.found.file)
+        await self._open_file(self.found.file, None if self.found.exists else self._subject)
+
+    async def choose(self) -> None:
+        """A skill has no tab on the desk, so its evals are reached from here."""
+
+        def row(file: str, skill: str | None) -> Row:
+            detail, glyph = ("Start it", "plus") if skill else ("", "chart-scatter-plot")
+            return Row(file, detail, glyph, choose=lambda: self._do(self._open_file(file, skill)))
+
+        files = await asyncio.to_thread(work.everything, self.workspace.root)
+        Picker(self, "Open the evals of a workflow or a skill", [row(*entry) for entry in files.items()])
+
+    async def _open_file(self, file: str, subject: str | None) -> None:
+        """With a `subject`, a first file is written for that."""
+        from plait.evaluation.starting import start
+
+        if subject:
+            path, read = self.workspace.root / subject, work.reader(self.workspace)
+            await self.workspace.engine.call(lambda project: start(project, path, read))
+        self.workspace.open(file)
+        self.refresh()
 
     async def open_trace(self) -> None:
         """With repeats or judges there are several, and the user picks one."""

@@ -9,7 +9,7 @@ from plait.editor.kit.tasks import words_of
 from plait.editor.state import trust
 from plait.editor.state.workspace import Workspace
 from plait.evaluation.concluding import last_result
-from plait.evaluation.places import evals_of, is_evals_file
+from plait.evaluation.places import evals_of, evals_under, is_evals_file
 from plait.evaluation.results import EvalResult
 from plait.evaluation.sections import eval_names
 from plait.folders import SETTINGS_FILE, name_in
@@ -17,6 +17,7 @@ from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
 from plait_engine.values import to_json
+from plait_resources.skills.catalog import Catalog
 
 if TYPE_CHECKING:
     from plait.evaluation.loading import Eval
@@ -46,6 +47,14 @@ def reader(workspace: Workspace) -> Callable[[str], str]:
     """Gives the files as the editor has them, saved or not, on any thread."""
     texts = {sheet.name: sheet.text for sheet in workspace.sheets if not sheet.read_only}
     return lambda name: texts[name] if name in texts else read_text(workspace.root / name, name)
+
+
+def everything(root: Path) -> dict[str, str | None]:
+    """The project's files of evals, and then those that its skills could have, each with its skill."""
+    found: dict[str, str | None] = {name_in(root, path): None for path in evals_under(root)}
+    for family in Catalog.at(root).families.values():
+        found.setdefault(name_in(root, evals_of(root / family.current.file)), family.current.file)
+    return found
 
 
 def find(root: Path, subject: str, wanted: str, read: Callable[[str], str]) -> Found:
