@@ -199,6 +199,7 @@ MENUS: dict[str, list[Entry | None]] = {
         Entry("Score the eval's last runs again", lambda w: w.evals.shown().run(resume=True)),
         Entry("Stop the eval", lambda w: w.evals.shown().stop()),
         Entry("Edit the evals", lambda w: w.evals.shown().edit()),
+        Entry("Open other evals…", lambda w: w.evals.shown().choose()),
         Entry("Open the eval cell's trace", lambda w: w.evals.page.open_trace()),
         Entry("Set the eval's baseline", lambda w: w.evals.shown().set_baseline()),
         Entry("Save the eval as CSV…", lambda w: w.evals.shown().save()),
