@@ -7,7 +7,7 @@ from functools import cached_property
 from plait.diffing.changes import Concern, quoted
 from plait.diffing.effects import Effects
 from plait.diffing.fields import Fields, kind_of, own_fields, syntax_of, template_meaning
-from plait.diffing.gates import Gate, gates_of
+from plait.diffing.gates import Gate, Gates
 from plait.diffing.workflows import Comparison
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import PlannedNode
@@ -59,7 +59,7 @@ def _unseen(arguments: dict[str, Json], approvals: dict[str, Fields]) -> dict[Ha
 class Approvals:
     def __init__(self, found: Comparison, effects: Effects) -> None:
         self.found, self.effects = found, effects
-        self.was, self.now = gates_of(found.old, found.name), gates_of(found.new)
+        self.was, self.now = Gates(found.old, found.name).by_node, Gates(found.new).by_node
 
     def concerns(self) -> Iterator[Concern]:
         found = self.found
@@ -101,18 +101,27 @@ class Approvals:
         deciders = (name for name, key in routes if key and key != ERROR_ROUTE)
         return {name for name in deciders if not (old[0].get(name) or old[1][name]).is_approval}
 
-    def _lost_approvals(self, name: str, was: Gate, now: Gate) -> Iterator[Concern]:
-        if was.nearest and not now.nearest:
-            message = f"'{name}' is no longer behind {quoted(was.nearest)}. It can run with no approval."
-        elif (lost := was.approvals - now.approvals) and not lost <= now.nearest:
+    @staticmethod
+    def _lost_approvals(name: str, was: Gate, now: Gate) -> Iterator[Concern]:
+        others = now.optional - was.nearest - was.approvals
+        may_be_weaker = not was.is_exact and (not now.nearest or others)
+        if not (now.lets_more_through(was) or may_be_weaker):
+            return
+        lost = was.approvals - now.approvals
+        if not now.nearest:
+            message = (
+                f"'{name}' is no longer behind {quoted(was.nearest or lost)}. It can run with no approval."
+            )
+        elif not lost <= now.nearest:
             left = f"It now waits for {'one of ' * bool(now.optional)}{quoted(now.nearest)}."
             message = f"'{name}' is no longer behind {quoted(lost)}. {left}"
-        elif was.nearest and (others := now.optional - was.nearest - was.approvals):
+        elif others:
             message = f"'{name}' can now be approved by {quoted(others)}, in place of {quoted(was.nearest)}."
         elif lost:
             message = f"'{name}' needed {quoted(was.approvals)}. Now one of {quoted(now.nearest)} is enough."
         else:
-            return
+            least = min((one for one in now.options if not any(o <= one for o in was.options)), key=sorted)
+            message = f"'{name}' can now run with only the approval of {quoted(least)}, which was not enough."
         yield Concern("risk", "approval-lost", message, name)
 
     def _passes_covered(self, planned: PlannedNode, was: Gate, now: Gate) -> Iterator[Concern]:

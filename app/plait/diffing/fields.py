@@ -6,10 +6,11 @@ from functools import cache
 from msgspec import UNSET
 
 from plait.diffing.changes import Edit
+from plait.editing.kinds import list_keys, with_list, written_at
 from plait_engine.document.changes import same
 from plait_engine.expressions import BadExpression
 from plait_engine.expressions.syntax import Token, constant, split_template, tokens_from
-from plait_engine.fields import Body, BodyExit, BodyOutput, Expression, Order, Route, Shown, Template
+from plait_engine.fields import Body, BodyExit, BodyOutput, Expression, Order, Route, Shown, Skills, Template
 from plait_engine.node import Node, fields_of, marked
 from plait_engine.planning import PlannedNode
 from plait_engine.validation import Section
@@ -80,16 +81,20 @@ def own_fields(planned: PlannedNode) -> Fields:
             fields | {key: names for key, names in (reading.routes | reading.order).items() if key in fields},
         )
     known = fields_of(kind)
-    return _tidy(kind, {key: plain(getattr(reading.node, known[key].attribute)) for key in fields})
+    fields = {key: plain(getattr(reading.node, known[key].attribute)) for key in fields}
+    for marker in marked(kind, Skills).values():
+        # As the planner read it, since YAML takes 1.10 for 1.1.
+        if marker.version and fields.get(marker.version) is not None and planned.skills:
+            fields[marker.version] = next(iter(planned.skills.values())).partition("@")[2]
+    return _tidy(kind, fields)
 
 
-def in_order(kind: type[Node], fields: Fields) -> Fields:
+def in_order(fields: Fields) -> Fields:
     """Sorts the lists of ids again, once some have been renamed."""
-    unordered = _unordered(kind)
-    return {
-        key: sorted(value, key=str) if key in unordered and _is_flat(value) else value
-        for key, value in fields.items()
-    }
+    for key in list_keys(fields):
+        if _is_flat(names := written_at(fields, key)) and len(names) > 1:
+            fields = with_list(fields, key, sorted(names, key=str))
+    return fields
 
 
 def words_in(tokens: list[Token]) -> tuple[Hashable, ...]:

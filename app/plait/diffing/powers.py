@@ -11,6 +11,7 @@ from plait.diffing.settings import hosts_of_model
 from plait.diffing.workflows import Comparison
 from plait_engine.fields import id_list
 from plait_engine.planning import Plan, PlannedNode
+from plait_engine.skills import ACT
 from plait_engine.values import Json, as_text, is_number
 from plait_nodes.http import Http
 
@@ -18,6 +19,7 @@ from plait_nodes.http import Http
 _TARGETS = {"type", "tool", "method", "url", "path"}
 # Without any login, which stands before the host.
 _ORIGIN = re.compile(r"(https?://)?(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
+_PUBLIC, _PRIVATE = "any public address", "any private address"
 _CODE = {"code", "file", "python"}
 _CEILINGS = {"max_steps": "steps", "max_iterations": "passes"}
 _DOES = {"unstated": "may write", "write": "writes", "destructive": "is destructive"}
@@ -43,7 +45,7 @@ def _reach(node: object) -> set[str]:
     """The places that a request can go to."""
     if not isinstance(node, Http):
         return set()
-    anywhere = ["any private address"] * node.allow_private + ["any public address"] * node.url_is_a_value
+    anywhere = [_PRIVATE] * node.allow_private + [_PUBLIC] * node.url_is_a_value
     places = set(map(str.lower, node.allow_hosts) if node.allow_hosts else anywhere)
     if not node.url_is_a_value and (found := _ORIGIN.match(node.url)):
         origin = (found[1] or "") + found[2]
@@ -130,6 +132,8 @@ class Powers:
         if not isinstance(new, Http):
             return
         before, gained = _reach(old), _reach(new) - _reach(old)
+        if _PUBLIC in before:
+            gained &= {_PRIVATE}
         if gained:
             message = f"'{name}' can now send requests to {quoted(gained)}."
             if lost := before - _reach(new):
@@ -140,15 +144,15 @@ class Powers:
             yield Concern("risk", "secret-sent", message, name)
 
     def _of_agent(self, name: str, old: Fields, new: Fields) -> Iterator[Concern]:
-        if new.get("type") != "agent":
-            return
         before, after = _names(old.get("auto_approve")), _names(new.get("auto_approve"))
         if after - before:
-            message = f"The agent '{name}' may now call {quoted(after - before)} without asking."
+            message = f"'{name}' may now call {quoted(after - before)} without asking."
             yield Concern("risk", "auto-approve-widened", message, name)
         if before - after:
-            message = f"The agent '{name}' may no longer call {quoted(before - after)} without asking."
+            message = f"'{name}' may no longer call {quoted(before - after)} without asking."
             yield Concern("safer", "auto-approve-narrowed", message, name)
+        if new.get("type") != "agent":
+            return
         tools = _names(new.get("tools"))
         stated, stating = (
             f["side_effects"] if isinstance(f.get("side_effects"), dict) else {} for f in (old, new)
@@ -183,6 +187,8 @@ class Powers:
                     f"'{name}' may now take {as_text(new[key])} {what}, where it had {as_text(old[key])}."
                 )
                 yield Concern("note", "limit-raised", message, name)
+        if "act_from" in {**old, **new} and _is_raised(new.get("act_from", ACT), old.get("act_from", ACT)):
+            yield Concern("note", "confidence-lowered", f"'{name}' now acts when it is less sure.", name)
         if self.effects.writes(now) and _is_raised(old.get("retry", 0), new.get("retry", 0)):
             message = f"'{name}' writes, and is now tried again more often after an error."
             yield Concern("note", "write-retried", message, name)

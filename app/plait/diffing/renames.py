@@ -39,7 +39,7 @@ def followed(planned: PlannedNode, names: Mapping[str, str], inputs: Mapping[str
     """A node's fields as they would be with these nodes and inputs renamed."""
     fields, kind = own_fields(planned), kind_of(planned)
     if names:
-        fields = in_order(kind, renamed_nodes([fields], names)[0])
+        fields = in_order(renamed_nodes([fields], names)[0])
     if inputs:
         fields = fields | {key: with_inputs(fields[key], inputs) for key in syntax_of(kind) if key in fields}
     return fields

@@ -116,7 +116,9 @@ class Comparison:
             yield Change("node", name, "removed", edits, type_name, line=line)
 
     def _edits(self, was: PlannedNode, now: PlannedNode) -> list[Edit]:
-        if not (now.body or now.callee or self.inputs or self._names_near(was)) and same(was.data, now.data):
+        if not (now.body or now.callee or now.skills or self.inputs or self._names_near(was)) and same(
+            was.data, now.data
+        ):
             return []
         kind, old, new = kind_of(now), self.old_fields(was), own_fields(now)
         for key in marked(kind, Callee):

@@ -243,6 +243,10 @@ class Artist:
         x, y, dim = box.x, box.y, face.dim
         if self.scale < NEAR:
             self._write(face.title, x + 10, y + 54, box.w - 10, _tone("text", dim), 18, bold=True)
+            if face.badge and self.faces.drawn_review:
+                self._write(
+                    face.badge[0], x + 42, y + PORT_Y, box.w - 46, theme[face.badge[1]], 15, bold=True
+                )
             return
         self._write(
             face.title,
