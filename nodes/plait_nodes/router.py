@@ -14,7 +14,7 @@ from plait_engine.schemas import fault_in_schema
 from plait_engine.skills import ACT, ASK, Label, RouteReply, RouteRequest
 from plait_engine.validation import Section
 from plait_engine.values import Json, as_text, excerpt
-from plait_nodes.choosing import DEFAULT, Choice, Option, by_model, picked
+from plait_nodes.choosing import DEFAULT, Choice, Judge, Option, picked
 from plait_nodes.ladder import Ladder
 from plait_nodes.llm import read_messages
 from plait_nodes.procedure import inputs_for
@@ -235,7 +235,7 @@ class _Routing:
         if option is None or confidence < router.act_from:
             return None, confidence, {}
         if found is None and option.needs_a_model and router.decide != "local":
-            found = (await self.ask_model([option])).params
+            found = await self.judge().extract(option)
         params = option.settled(found or {}, self.text)
         if not router.only_choose and (form := option.form_for(params)):
             absent = ", ".join(form["required"])
@@ -263,7 +263,7 @@ class _Routing:
                 options += [
                     self.options[label] for label in self.routes if self.options[label] not in options
                 ]
-        return await self.ask_model(options) if options else Choice(None, 0.0, [])
+        return await self.judge().choose(options) if options else Choice(None, 0.0, [])
 
     async def match(self) -> list[tuple[Option, float]]:
         labels = [
@@ -279,14 +279,14 @@ class _Routing:
         matches = (match for match in reply["matches"] if match["name"] in self.options)
         return [(self.options[match["name"]], match["confidence"]) for match in matches]
 
-    async def ask_model(self, options: list[Option]) -> Choice:
+    def judge(self) -> Judge:
         router = self.router
         messages = [*(router.messages or []), Message(role="user", content=self.text)]
         request: ModelRequest = {"model": router.model or "default", "messages": messages}
         for option in ("provider", "temperature"):
             if (value := getattr(router, option)) is not None:
                 request[option] = value
-        return await by_model(partial(self.context.step, "model"), request, options, router.instructions)
+        return Judge(partial(self.context.step, "model"), request, router.instructions)
 
     async def ask_back(self, likeliest: Option, choice: Choice) -> Choice:
         """Once. They name an option, or say more, and then the request is judged again with that."""
@@ -301,8 +301,6 @@ class _Routing:
             self.notes.append("It asked back, and got no answer.")
             return choice
         if option := picked(answer.data, shown, {one.name: one for one in (likeliest, *choice.others)}):
-            self.notes.append(f"It asked back, and a person chose '{option.name}'.")
             return Choice(option, 1.0, [], choice.params if option is likeliest else None)
-        self.notes.append("It asked back, and judged the request again with the answer.")
         self.text = f"{self.text}\n{answer.data}"
         return await self.choose()

@@ -135,6 +135,10 @@ CHAINS = {
     "from a fallback": [skill("guess", "guess"), mail("${guess}")],
     "from inside a sensitive skill": [skill("report", "report")],
     "as an error": [PAY | {"on_error": "send"}, mail("${pay.error}")],
+    "as a call's error": [
+        {"id": "call", "type": "workflow", "path": "gives.yaml", "on_error": "send"},
+        mail("${call.error}"),
+    ],
     "through a router": [
         PAY,
         {"id": "pick", "type": "router", "input": "${pay}", "skills": "mail", "default": []},

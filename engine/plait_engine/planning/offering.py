@@ -49,6 +49,7 @@ class Offerer:
     ) -> None:
         self.offers, self.shelf, self.load, self.plans = offers, shelf, load, plans
         self.unplanned: list[Offer] = []
+        self.callers: dict[Plan, set[Plan]] = {}
         self.users: list[tuple[Plan, PlannedNode, str]] = []
         # The skills that a node names outright, and where. Any other may be left out if it is faulty.
         self.named: dict[PlannedNode, dict[str, Keys]] = {}
@@ -153,7 +154,9 @@ class Offerer:
 
     def callers_of(self, callee: Plan) -> set[Plan]:
         """With itself. A ring through a choice or a fallback is no error: a run refuses to go round it."""
-        found, count = {callee}, 0
+        if callee in self.callers:
+            return self.callers[callee]
+        found, count = self.callers.setdefault(callee, {callee}), 0
         while count < len(found):
             count = len(found)
             for plan in self.plans.values():
@@ -206,7 +209,7 @@ class Offerer:
                             plan.report((*planned.keys, field), "bad-skill", message, planned.id, "warning")
 
     def keep_usable(self, root: Plan) -> None:
-        plans = plans_under(root)
+        plans = set(plans_under(root))
         users = ((plan, planned) for plan, planned, _ in self.users if plan in plans)
         used = {offer for plan, planned in users for offer in offers_at(plan, planned)}
         offers, names = self.offers, {offer.skill.name for offer in used}

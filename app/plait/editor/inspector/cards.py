@@ -12,7 +12,7 @@ from plait import wording
 from plait.editor.forms.shapes import listed_in, schema_of_inputs, simplified
 from plait.editor.forms.value import ValueEditor, form_for
 from plait.editor.kit.card import Card, Snug
-from plait.editor.kit.text import viewer
+from plait.editor.kit.text import TextField, viewer
 from plait.editor.kit.widgets import button, clear, column, finish_typing, label, line_edit, row, tool
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
@@ -130,6 +130,8 @@ class QuestionCard(Card):
             self.editor = ValueEditor("data", self._edited, bare=True)
         if self.editor:
             self.editor.show_value(data)
+            if isinstance(self.editor.box, TextField) and asked.kind == "question":
+                self.editor.box.setPlaceholderText("Your answer")
             self.content.addWidget(self.editor)
         elif asked.data is not None:
             self.content.addWidget(

@@ -138,7 +138,8 @@ class Form(Editor):
         groups: dict[str, list[NodeField]] = {"": []}
         common = fields_of(Node) if issubclass(section, Node) else {}
         for field in sorted(
-            fields_of(section).values(), key=lambda f: (f.key == "description", f.key in common)
+            fields_of(section).values(),
+            key=lambda f: (f.key == "description" and not top_key, f.key in common),
         ):
             if field.key not in without and not field.marker(markers.Body):
                 groups.setdefault(_group_of(field), []).append(field)

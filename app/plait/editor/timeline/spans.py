@@ -8,6 +8,7 @@ from plait import wording
 from plait.editor.kit.catalog import kind_named
 from plait_engine.events import Attempted
 from plait_engine.paths import segments
+from plait_engine.scheduling.uses import is_use
 from plait_engine.trace import Question, Span, Step, Trace
 from plait_engine.values import excerpt
 
@@ -51,10 +52,18 @@ class Look(NamedTuple):
 
 def parts_of(span: Span) -> list[Step | Question | Attempted]:
     """Nothing if the span made just one call, since its own row says it all."""
+    return parts if len(parts := _parts_in(span)) > 1 else []
+
+
+def _began(one: Span | Step | Question | Attempted) -> float:
+    return one.started if isinstance(one, Span) else one.at if isinstance(one, Attempted) else one.start.at
+
+
+def _parts_in(span: Span) -> list[Step | Question | Attempted]:
     parts: list[Step | Question | Attempted] = []
     for entry in span.activity:
         parts += entry.attempts if isinstance(entry, Step) and entry.attempts else [entry]
-    return parts if len(parts) > 1 else []
+    return parts
 
 
 class Unfolder:
@@ -73,9 +82,19 @@ class Unfolder:
                 continue
             is_open = self.toggled.get(span.path, only is not None or len(span.children) <= _MOST_OPEN)
             lines.append(Line(span, depth, None, is_open))
-            if is_open:
+            if is_open and span.children and is_use(span.children[0]):
+                self._add_in_turn(span, depth + 1)
+            elif is_open:
                 self._add_inside(span, depth + 1)
                 lines += (Line(span, depth + 1, part) for part in parts)
+
+    def _add_in_turn(self, span: Span, depth: int) -> None:
+        """The skills that a node used, among its own calls and questions."""
+        for one in sorted((*span.children, *_parts_in(span)), key=_began):
+            if isinstance(one, Span):
+                self.add([one], depth)
+            else:
+                self.lines.append(Line(span, depth, one))
 
     def _add_inside(self, span: Span, depth: int) -> None:
         count = len(span.passes or ())
