@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from plait.folders import SETTINGS_FILE, ignore_secrets
+from plait.testing.ci import add_ci_file, ci_file
 from plait_engine.errors import Invalid
 
 EMPTY_SETTINGS = """\
@@ -21,8 +22,10 @@ def empty_workflow(name: str) -> str:
     return edit(Document("workflow:\n  id: new\n  nodes: []\n"), Set(("workflow", "id"), name)).text
 
 
-def create_project(folder: Path, *, examples: bool = True) -> None:
-    """Raises `Invalid`, having written nothing, if that would replace a file."""
+def create_project(folder: Path, *, examples: bool = True, ci: bool = False) -> Path | None:
+    """Gives the CI file, if any. Raises `Invalid`, having written nothing, if that would replace a file."""
+    if ci:
+        ci_file(folder)
     source = Path(str(files("plait_examples") / SETTINGS_FILE)).parent
     copies = [path.relative_to(source) for path in source.rglob("*") if path.is_file()] if examples else []
     copies = [path for path in copies if "__pycache__" not in path.parts]
@@ -42,3 +45,4 @@ def create_project(folder: Path, *, examples: bool = True) -> None:
     except OSError as problem:
         message = f"The project cannot be written here: {problem.strerror}. Choose another folder."
         raise Invalid.because("unwritable", message, str(folder)) from None
+    return add_ci_file(folder) if ci else None

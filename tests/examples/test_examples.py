@@ -60,3 +60,10 @@ def test_the_refund_pays_only_what_a_person_approved(examples):
     payment = {"order_id": "A1001", "sku": "POT-7", "amount": 200}
     assert run["outputs"] == {"refunds": [payment]}
     assert json.loads(ledger.read_text("utf-8")) == payment
+
+
+def test_every_example_has_tests_that_pass_and_take_every_branch(examples):
+    report = plait(examples, "test", "--all-branches")
+    tested = {test["file"].rpartition("/")[0] for test in report["tests"]}
+    subjects = (*examples.rglob("workflow.yaml"), *examples.rglob("SKILL.md"), *examples.rglob("skill.yaml"))
+    assert tested == {path.parent.relative_to(examples).as_posix() for path in subjects}

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 import typer
 
-from plait.cli.output import AsJson, from_here, print_json, say
-from plait.folders import find_root, name_in, workflow_files
+from plait.cli.output import AsJson, from_here, nearby, print_json, say
+from plait.folders import SETTINGS_FILE
 from plait_engine.errors import Diagnostic, Invalid, suggest
 
 
@@ -26,25 +27,20 @@ def open_editor(
 
 
 def validate(
-    paths: Annotated[list[Path], typer.Argument(help="Workflow files, or folders of them.")],
+    paths: Annotated[
+        list[Path], typer.Argument(help="Workflows, skills, tests and evals, or folders of them.")
+    ],
     as_json: AsJson = False,
 ) -> int:
-    """Check workflows without connecting to anything."""
-    from plait.checking import check
+    """Check files without connecting to anything."""
+    from plait.validating import problems_under
     from plait.wording import count
 
-    problems: list[Diagnostic] = []
-    files = []
+    files: dict[Path, list[Diagnostic]] = {}
     for path in paths:
-        found = list(workflow_files(path)) if path.is_dir() else [path]
-        files += found
-        if not found:
-            message = "This folder holds no workflow. Name a YAML file that has a 'workflow:' section."
-            problems.append(Diagnostic(code="unreadable", file=str(path), message=message))
-    for file in files:
-        root = find_root(file)
-        problems += from_here(root, check(root, name_in(root, file)).problems)
-    problems = list(dict.fromkeys(problems))
+        for root, file, found in problems_under(path):
+            files.setdefault(file, []).extend(from_here(root, found))
+    problems = list(dict.fromkeys(problem for found in files.values() for problem in found))
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         print_json({"diagnostics": problems})
@@ -61,12 +57,23 @@ def validate(
 def init(
     folder: Annotated[Path, typer.Argument(help="Where to put the project.")],
     empty: Annotated[bool, typer.Option("--empty", help="Leave out the examples.")] = False,
+    ci: Annotated[
+        bool, typer.Option("--ci", help="Add a GitHub Actions file. In a project, add nothing else.")
+    ] = False,
 ) -> int:
     """Make a project that holds a copy of the examples."""
     from plait.examples import create_project
+    from plait.testing.ci import SOURCE_ADVICE, add_ci_file
 
-    create_project(folder, examples=not empty)
-    say(f"Made a project in {folder}. Open it with: plait {folder}")
+    if ci and (folder / SETTINGS_FILE).is_file():
+        added: Path | None = add_ci_file(folder)
+    else:
+        added = create_project(folder, examples=not empty, ci=ci)
+        say(f"Made a project in {folder}. Open it with: plait {quote(str(folder))}")
+    offer = (
+        f"To have GitHub check its pull requests, add a CI file with: plait init {quote(str(folder))} --ci"
+    )
+    say(f"Added {nearby(added)}. {SOURCE_ADVICE}" if added else offer)
     return 0
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.toast import Toast
@@ -31,25 +31,26 @@ class Welcome(QFrame):
         self.recent = RowList("Recent projects", "Projects that you open are listed here.", row_height=34)
         self.recent.show_rows(recent_rows(shell.open))
         start = shell.tasks.start
+        with_ci = QCheckBox("Give a new project a CI file for GitHub Actions")
+        with_ci.setAccessibleName("With a CI file")
+
+        def create(*, examples: bool) -> None:
+            start(shell.create(self, examples=examples, ci=with_ci.isChecked()))
+
         choices = row(
-            button(
-                "New project from the examples", lambda: start(shell.create(self, examples=True)), "primary"
-            ),
-            button("New empty project", lambda: start(shell.create(self, examples=False))),
+            button("New project from the examples", partial(create, examples=True), "primary"),
+            button("New empty project", partial(create, examples=False)),
             button("Open a folder", lambda: start(shell.choose_project(self))),
             "stretch",
-            margins=(0, 14, 0, 22),
+            margins=(0, 14, 0, 4),
             gap=10,
         )
         about = label(
             "Draw an agent, run it, and keep it in git as YAML. The examples need no key.", "muted", size=14
         )
         heading = label("RECENT", "muted", size=11, bold=True)
-        self.setLayout(
-            column(
-                label("Plait", "accent", size=30, bold=True), about, choices, heading, self.recent, margins=44
-            )
-        )
+        name, offer = label("Plait", "accent", size=30, bold=True), row(with_ci, margins=(0, 0, 0, 18))
+        self.setLayout(column(name, about, choices, offer, heading, self.recent, margins=44))
         self.toast = Toast(self)
         self.resize(760, 520)
 

@@ -11,7 +11,7 @@ from plait_engine.values import Json
 
 # An entry has one of these groups.
 _MODEL = frozenset({"reply", "calls"})
-_OUTCOMES = frozenset({"result", "error", "unsent", "lost", "timeout", "asks"})
+_OUTCOMES = frozenset({"value", "route", "matches", "result", "error", "unsent", "lost", "timeout", "asks"})
 _DECISIONS = frozenset({"decision", "answer"})
 _DECISION_WORDS = ("approve", "reject")
 
@@ -50,6 +50,7 @@ class Entry(Section):
     system: str | None = None
     prompt: str | None = None
     code: str | None = None
+    options: str | None = None
     write: bool = False
     repeat: bool = False
 
@@ -58,6 +59,13 @@ class Entry(Section):
     truncated: bool = False
     usage: Spent | None = None
 
+    route: str | None = None
+    confidence: Annotated[float, Field(ge=0, le=1)] | None = None
+    params: dict[str, Json] | None = None
+    matches: dict[str, float] | None = None
+
+    # What a bare value stands for: a reply, a result or a route, whichever is asked for.
+    value: Json = None
     tools: dict[str, Annotated[Offer, BeforeValidator(_offer)]] | None = None
     result: Json = None
     error: str | None = None
@@ -76,7 +84,7 @@ class Entry(Section):
     @classmethod
     def _spelt_out(cls, value: Json) -> Json:
         if not isinstance(value, dict):
-            return {"decision" if value in _DECISION_WORDS else "result": value}
+            return {"decision" if value in _DECISION_WORDS else "value": value}
         if value.keys() & _FIELDS <= {"repeat"} and not any(suggest(key, _SAYINGS) for key in value):
             raise ValueError("Put a tool's value under 'result', or a model's under 'reply'.")
         return value
@@ -98,17 +106,28 @@ class Entry(Section):
     def is_decision(self) -> bool:
         return not _DECISIONS.isdisjoint(self.model_fields_set)
 
-    def answers(self, kind: str, request: Json) -> bool:
+    @property
+    def given(self) -> Json:
+        return self.value if self.has("value") else self.reply if self.has("reply") else self.result
+
+    def answers(self, kind: str, tool: str | None = None, *, is_routing: bool = False) -> bool:
         """Whether it can be meant for such a step. Where it does not say, any will do."""
+        fields = self.model_fields_set
         if self.is_decision:
             return False
         if self.step is not None:
             return self.step == kind
         if self.tools is not None or kind == "tools":
             return self.tools is not None and kind == "tools"
-        if not _MODEL.isdisjoint(self.model_fields_set):
-            return kind == "model"
-        return self.tool is None or (kind == "tool" and self.tool == request["tool"])
+        if self.matches is not None or self.options is not None:
+            return kind == "route"
+        if self.prompt is not None or not _MODEL.isdisjoint(fields):
+            return kind == "model" and (is_routing or self.route is None)
+        if self.route is not None:
+            return is_routing
+        if self.tool is not None:
+            return self.tool == tool
+        return "result" not in fields or kind not in ("model", "route")
 
 
 _FIELDS = frozenset(Entry.model_fields)
@@ -121,7 +140,7 @@ def _entries(value: Json) -> Json:
         return value
     if isinstance(value, dict):
         return [{"repeat": True, **value}]
-    return [{"repeat": True, "decision" if value in _DECISION_WORDS else "result": value}]
+    return [{"repeat": True, "decision" if value in _DECISION_WORDS else "value": value}]
 
 
 # By a node's path, by its path without passes, by its id, or by a tool's name.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from plait.folders import name_in
 from plait.testing.answers import Answers
@@ -16,7 +16,7 @@ from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.fields import Ids
 from plait_engine.validation import Section, read_section
-from plait_engine.values import Json, is_number
+from plait_engine.values import Json, as_text
 
 FORMAT = 1
 
@@ -55,6 +55,8 @@ class Case(Section):
     node: str | None = None
     values: dict[str, Json] = Field(default_factory=dict)
     pins: dict[str, Json] = Field(default_factory=dict)
+    # By skill, where one has a share of the calls.
+    versions: dict[str, Annotated[str, BeforeValidator(as_text)]] = Field(default_factory=dict)
     answers: Answers = Field(default_factory=dict)
     expect: Expect = Field(default_factory=Expect)
 
@@ -96,7 +98,7 @@ def suite_in(document: Document) -> Suite:
     data, problems = {} if document.data is None else document.data, list(document.problems)
     if not isinstance(data, dict):
         raise Invalid([document.diagnostic((), "bad-value", "Write the cases as a list under 'tests:'.")])
-    if is_number(version := data.get("version")) and version > FORMAT:
+    if isinstance(version := data.get("version"), int) and version > FORMAT:
         message = f"The file has version {version}, and this Plait reads {FORMAT}. Upgrade Plait."
         raise Invalid([document.diagnostic(("version",), "bad-value", message)])
     # As in a workflow, x- keys give anchors somewhere to stand.

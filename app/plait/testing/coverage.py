@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from plait.testing.judging import plans_under
+from plait.testing.subjects import own_plans
 from plait_engine.node import ERROR_ROUTE, Node, routes_of
 from plait_engine.paths import without_passes
 from plait_engine.planning import Plan, PlannedNode
@@ -30,7 +30,7 @@ class Coverage:
         self._places: dict[tuple[Plan, str], tuple[str, str]] = {}
 
     def include(self, plan: Plan) -> None:
-        self._plans |= {one.file: one for one in plans_under(plan)}
+        self._plans |= {one.file: one for one in own_plans(plan)}
 
     def add(self, plan: Plan, trace: Trace) -> None:
         for path, span in trace.spans.items():

@@ -14,6 +14,7 @@ from plait.testing.player import Player, names_for
 from plait_engine.errors import listed, suggest
 from plait_engine.paths import segments, without_passes
 from plait_engine.planning import Plan
+from plait_engine.planning.offering import plans_under
 from plait_engine.trace import Span, Step, Trace
 from plait_engine.values import Json, excerpt, to_json
 
@@ -104,7 +105,7 @@ class _Judge:
 
     def _routes(self) -> Iterator[Finding]:
         for key, wanted in self.expect.routes.items():
-            taken = [(span.path, span.end.route) for span in self._ran(key) if span.end]
+            taken = [(span.path, route_name(span.end.route)) for span in self._ran(key) if span.end]
             if not taken:
                 yield Finding("expectation", key, f"{key} did not run, and should take {excerpt(wanted)}.")
                 continue
@@ -168,6 +169,11 @@ class _Judge:
             )
 
 
+def route_name(key: str | None) -> str | None:
+    """A router's route goes by its label."""
+    return key and key.removeprefix("routes.")
+
+
 def _pass_numbers(path: str) -> list[int]:
     return [index for _, index in segments(path) if index is not None]
 
@@ -176,12 +182,4 @@ def _may_exist(plan: Plan, key: str) -> bool:
     names = without_passes(key).split("/")
     if len(names) > 1:
         return len(plan.along(names)) == len(names)
-    return any(names[0] in one.nodes for one in plans_under(plan))
-
-
-def plans_under(plan: Plan) -> list[Plan]:
-    """It, and each workflow that it calls at any depth."""
-    found = [plan]
-    for one in found:
-        found += dict.fromkeys(n.callee for n in one.nodes.values() if n.callee and n.callee not in found)
-    return found
+    return names[0] in plan.skills.families or any(names[0] in one.nodes for one in plans_under(plan))

@@ -1,12 +1,10 @@
 """Which file holds whose tests."""
 
-import os
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from pathlib import Path
 
-from plait.folders import _NOT_OURS, workflow_files
+from plait.folders import files_under, find_root, is_workflow_file
 
 TESTS_FILE = "tests.yaml"
 # Starts the id of a case's run. No run in a journal has such an id.
@@ -19,9 +17,16 @@ def is_tests_file(path: Path) -> bool:
     return _NAME.fullmatch(path.name) is not None
 
 
+def is_skill(subject: Path) -> bool:
+    """Under skills/, a YAML file that is no workflow is a skill by itself."""
+    if subject.name.lower() in _SKILL_FILES:
+        return True
+    is_lone = "skills" in subject.parts and subject.is_relative_to(find_root(subject) / "skills")
+    return is_lone and not is_workflow_file(subject)
+
+
 def _workflows_in(folder: Path) -> list[Path]:
-    own = takewhile(lambda path: path.parent == folder, workflow_files(folder))
-    return [path for path in own if not is_tests_file(path)]
+    return [path for path in sorted(folder.iterdir()) if not is_tests_file(path) and is_workflow_file(path)]
 
 
 def subject_of(tests: Path) -> Path | None:
@@ -42,11 +47,7 @@ def tests_of(subject: Path) -> Path:
     """Where the tests of a workflow or a skill are, or would go."""
     folder = subject.parent
     usual = subject_of(folder / TESTS_FILE)
-    if (
-        usual
-        and usual.name.lower() in _SKILL_FILES
-        and subject.name.lower() in (*_SKILL_FILES, "workflow.yaml")
-    ):
+    if usual and subject.name.lower() in _SKILL_FILES:
         subject = usual
     there = sorted(filter(is_tests_file, folder.iterdir())) if folder.is_dir() else []
     own = (path for path in there if subject_of(path) == subject)
@@ -54,15 +55,12 @@ def tests_of(subject: Path) -> Path:
 
 
 def tests_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NOT_OURS)
-        yield from filter(is_ours, (Path(parent, name) for name in sorted(names) if _NAME.fullmatch(name)))
+    return filter(is_ours, files_under(folder))
 
 
 def is_ours(path: Path) -> bool:
     """Other tools have files of these names too, so one must stand beside a workflow or a skill."""
-    if not is_tests_file(path):
+    if not (is_tests_file(path) and path.is_file()):
         return False
     subject = subject_of(path)
-    is_skill = subject and (subject.name.lower() in _SKILL_FILES or "skills" in subject.parts)
-    return bool(is_skill or _workflows_in(path.parent))
+    return bool((subject and is_skill(subject)) or _workflows_in(path.parent))

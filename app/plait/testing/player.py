@@ -7,7 +7,7 @@ from functools import partial
 from msgspec import UNSET
 
 from plait.checking import Checked
-from plait.testing import shapes
+from plait.testing import routing, shapes
 from plait.testing.answers import Answers, Entry
 from plait.testing.findings import Finding, difference
 from plait.testing.matching import mismatches, same_text
@@ -24,6 +24,7 @@ from plait_engine.scheduling import StepOrder
 from plait_engine.values import Json, excerpt, to_json
 from plait_resources.secrets.scrubber import Scrubber
 from plait_resources.tools.names import built_ins
+from plait_resources.tools.skill_files import prepare_skill_file
 
 # Stands for the provider and the person in a test's trace.
 TESTER = "the test"
@@ -73,7 +74,8 @@ class Player:
     async def prepare(self, order: StepOrder) -> Call:
         kind, request = order.kind, order.request
         tool = request["tool"] if kind == "tool" else None
-        entry = self._take(order.path, lambda entry: entry.answers(kind, request), tool)
+        is_routing = routing.is_routing(kind, request)
+        entry = self._take(order.path, lambda entry: entry.answers(kind, tool, is_routing=is_routing), tool)
         if kind == "tools":
             return await self.describe(order, entry)
         if entry is None:
@@ -100,10 +102,9 @@ class Player:
         for left in self._left:
             for key in (*names_for(path), tool):
                 for index, entry in enumerate(left.get(key or "", ())):
-                    # Whatever stands under an agent without a tool's name is for its model.
-                    if is_fit(entry) and not (
-                        tool and key != tool and not entry.tool and path in self.agents
-                    ):
+                    # Under an agent, a bare value or an error is for its model.
+                    is_for_model = tool and key != tool and path in self.agents
+                    if is_fit(entry) and not (is_for_model and not entry.tool and not entry.has("result")):
                         self.used.add(id(entry))
                         if not entry.repeat:
                             del left[key or ""][index]
@@ -135,6 +136,8 @@ class Player:
 
     async def unanswered(self, order: StepOrder) -> Call:
         kind, request = order.kind, order.request
+        if kind == "skill_file":
+            return self.pace.counted(prepare_skill_file(self.checked.root, request))
         if shapes.is_pure(kind, request, self.checked.settings[order.file]):
             for tool in built_ins(request["tool"]):
                 if tool.name == request["tool"]:
@@ -147,7 +150,8 @@ class Player:
         # A run that is failing for another reason would have cancelled this call.
         await self.pace.turn(Pace.UNANSWERED)
         asked = shapes.prompt_of(request)[1] if kind == "model" else to_json(shapes.arguments(kind, request))
-        again, field = "further " * bool(self._asked[order.path]), "reply" if kind == "model" else "result"
+        again = "further " * bool(self._asked[order.path])
+        field = "route" if routing.is_routing(kind, request) else "reply" if kind == "model" else "result"
         mend = "A write is never sent from here, so add" if self.live else "Add"
         raise self.refusal(
             order,
@@ -193,6 +197,8 @@ class Player:
             for one in found:
                 message = f"{path} calls {shapes.subject(kind, request)}, but {one.message}"
                 yield Finding.of("arguments", path, one._replace(message=message))
+        if kind == "route" and entry.options and entry.options != routing.options_digest(request):
+            yield Finding("changed", path, f"The options of {path} have changed since they were matched.")
         if kind == "code" and entry.code and entry.code != shapes.code_digest(request, self.checked.root):
             yield Finding("changed", path, f"The code of {path} has changed since its result was recorded.")
 
@@ -211,7 +217,7 @@ class Player:
             progress.attempted(self._attempt(order, entry, reply["text"] + to_json(reply.get("calls", ""))))
             return reply
         try:
-            return shapes.result_of(order.kind, order.request, entry.result)
+            return shapes.result_of(order.kind, order.request, entry)
         except ValueError as fault:
             raise self.refusal(order, f"cannot use its answer. {fault}.") from None
 

@@ -10,10 +10,12 @@ from plait.debugging.launch import Launch
 from plait.testing.findings import Finding
 from plait.testing.places import TESTED
 from plait.testing.player import TESTER, Player
+from plait.testing.subjects import without_chance
 from plait_engine.errors import Invalid
 from plait_engine.events import Answer, Asked, Event, RunStarted
 from plait_engine.hosts.embedded import EmbeddedHost
 from plait_engine.journal import Writer
+from plait_engine.planning import Plan
 from plait_engine.scheduling import Region, StepOrder
 from plait_engine.trace import Trace
 from plait_engine.values import Json
@@ -38,8 +40,8 @@ class _Tape(Writer):
 
 
 class _Host(EmbeddedHost):
-    def __init__(self, player: Player) -> None:
-        super().__init__(_Tape(), player.checked.runnable(), player.prepare, lambda *_: "")
+    def __init__(self, player: Player, plan: Plan) -> None:
+        super().__init__(_Tape(), plan, player.prepare, lambda *_: "")
         self._player, self._perform = player, self.step
         self._regions: dict[str, Region] = {}
         self.step = self._step
@@ -81,10 +83,12 @@ class _Host(EmbeddedHost):
 _MOST_QUESTIONS = 1000
 
 
-async def play(player: Player, inputs: Mapping[str, Json] | RunStarted) -> Played:
+async def play(
+    player: Player, inputs: Mapping[str, Json] | RunStarted, versions: Mapping[str, str] | None = None
+) -> Played:
     """Runs the player's workflow until it ends or waits. Raises `Invalid` if it cannot start."""
     started = inputs if isinstance(inputs, RunStarted) else Launch(player.checked, inputs, None).whole()
-    host = _Host(player)
+    host = _Host(player, without_chance(player.checked.runnable(), versions or {}))
     try:
         host.emit(structs.replace(started, run_id=host.writer.run_id))
         await host.carry()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from plait.testing.answers import Entry
@@ -27,9 +27,13 @@ class Quotes:
         for place, (key, entries) in enumerate(self._answers.items()):
             for index, entry in enumerate(entries):
                 start = key if len(entries) == 1 else f"{key}.{index}"
-                for field, said in (("reply", entry.reply), ("result", whole_result(entry.result))):
-                    parts = _parts(f"{start}.{field}", said, _DEPTH) if entry.has(field) else ()
-                    found |= {name: (place, value) for name, value in parts}
+                parts: Iterable[tuple[str, Json]] = ()
+                if entry.has("reply") or entry.has("result"):
+                    field = "reply" if entry.has("reply") else "result"
+                    parts = _parts(f"{start}.{field}", whole_result(entry.given), _DEPTH)
+                if entry.system:
+                    parts = [(f"{start}.system", _spelt_out(entry.system, found)), *parts]
+                found |= {name: (place, value) for name, value in parts}
         return found
 
     @cached_property
@@ -48,10 +52,7 @@ class Quotes:
         return dict(index)
 
     def spelt_out(self, text: str) -> str:
-        def value(found: re.Match[str]) -> str:
-            return as_text(self._values[found[1]][1]) if found[1] in self._values else found[0]
-
-        return _QUOTE.sub(value, text) if "${" in text else text
+        return _spelt_out(text, self._values) if "${" in text else text
 
     def shortened(self, text: str, before: str = "") -> str:
         """It quotes only what stands above the answer named `before`."""
@@ -66,6 +67,10 @@ class Quotes:
                 start += 1
         short = "".join([*pieces, text[done:]])
         return short if self.spelt_out(short) == text else text
+
+
+def _spelt_out(text: str, values: Mapping[str, tuple[int, Json]]) -> str:
+    return _QUOTE.sub(lambda found: as_text(values[found[1]][1]) if found[1] in values else found[0], text)
 
 
 def with_texts(value: Json, change: Callable[[str], str]) -> Json:

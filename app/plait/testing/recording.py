@@ -14,10 +14,12 @@ from plait.checking import Checked
 from plait.history.secrets import Hider
 from plait.testing.cases import Case
 from plait.testing.findings import Finding
+from plait.testing.judging import route_name
 from plait.testing.matching import literally
 from plait.testing.player import TESTER, Player
 from plait.testing.quotes import Quotes, with_texts
 from plait.testing.running import try_case
+from plait.testing.subjects import versions_drawn
 from plait.testing.transcript import Transcript, Written
 from plait_engine.errors import Invalid
 from plait_engine.journal import RunSummary
@@ -28,7 +30,7 @@ from plait_engine.values import Json, excerpt
 _ERROR_CHARACTERS = 160
 _NAME_CHARACTERS = 48
 # These are Plait's own words, which a short password must not garble.
-_FIXED = ("decision", "step", "tool", "code", "usage")
+_FIXED = ("decision", "step", "tool", "code", "options", "usage")
 
 
 class Recorded(NamedTuple):
@@ -47,7 +49,7 @@ async def record(trace: Trace, checked: Checked, name: str | None = None) -> Rec
     hider, findings = hider_for(trace, checked), list[Finding]()
     for setbacks, lean in product((True, False), repeat=2):
         transcript = Transcript(trace, checked, lean=lean, setbacks=setbacks)
-        written = _head(trace, hider, name) | {"answers": hidden(transcript.answers(), hider)}
+        written = _head(trace, checked, hider, name) | {"answers": hidden(transcript.answers(), hider)}
         written["expect"] = expect = _expectations(trace, transcript.spans(), hider)
         try:
             case = Case.model_validate(written := short(written))
@@ -67,6 +69,8 @@ async def record(trace: Trace, checked: Checked, name: str | None = None) -> Rec
 def _why_not(trace: Trace, hider: Hider, findings: list[Finding]) -> str:
     if trace.changes:
         cause = "An input was changed by hand at a pause. Put the change in the workflow, and save a new run."
+    elif findings and findings[0].kind == "changed" and not hider.hidden:
+        cause = "Run the workflow again, and save that run."
     elif hider.hidden:
         cause = (
             "It seems to depend on the value of a secret, which a test may not hold. Write the case by hand."
@@ -100,13 +104,14 @@ def hidden(answers: dict[str, list[Written]], hider: Hider) -> dict[str, list[Wr
     }
 
 
-def _head(trace: Trace, hider: Hider, name: str | None) -> Written:
+def _head(trace: Trace, checked: Checked, hider: Hider, name: str | None) -> Written:
     inputs = hider.hide(trace.root.input)
     name = " ".join((name or "").split()) or _name(trace, inputs)
     head: Written = {"name": hider.hide(name), "recorded": provenance(trace, []), "inputs": inputs}
     if trace.origin and trace.origin.alone:
         values = {key: value for key, value in trace.origin.values.items() if " " not in key}
         head |= {"node": trace.origin.alone, "values": hider.hide(values)}
+    head["versions"] = versions_drawn(checked.runnable(), trace)
     pinned = {span.path.rpartition("/")[2] for span in trace.spans.values() if span.pinned}
     head["pins"] = hider.hide({n: v for pins in trace.pins.values() for n, v in pins.items() if n in pinned})
     return {key: value for key, value in head.items() if value}
@@ -153,7 +158,11 @@ def _expectations(trace: Trace, spans: list[Span], hider: Hider) -> Written:
 
 def _routes_before_failing(spans: list[Span]) -> Written:
     """By exact path, since a test's branches may get further than the run's did before it failed."""
-    return {span.path: span.end.route for span in spans if span.end and span.end.route and _chooses(span)}
+    return {
+        span.path: route_name(span.end.route)
+        for span in spans
+        if span.end and span.end.route and _chooses(span)
+    }
 
 
 def _chooses(span: Span) -> bool:
@@ -165,7 +174,7 @@ def routes_taken(spans: list[Span]) -> Written:
     taken: defaultdict[str, list[str | None]] = defaultdict(list)
     for span in spans:
         if span.end and span.end.status != "skipped" and _chooses(span):
-            taken[without_passes(span.path)].append(span.end.route)
+            taken[without_passes(span.path)].append(route_name(span.end.route))
     return {key: some[0] if len(set(some)) == 1 else some for key, some in taken.items() if any(some)}
 
 

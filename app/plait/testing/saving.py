@@ -96,12 +96,12 @@ async def save_run(trace: Trace, checked: Checked, name: str | None = None) -> S
             raise Invalid.because("duplicate-id", message, suite.document.file)
         names = (case.name if number == 1 else f"{case.name} ({number})" for number in count(1))
         written["name"] = next(free for free in names if free not in taken)
-        replace(_with_case(suite.document, written))
+        replace(edit(suite.document, InsertText(("tests",), case_text(suite.document, written))))
     return Saved(path, written["name"], hidden, True)
 
 
-def _with_case(document: Document, case: Json) -> Document:
+def case_text(document: Document, case: Json) -> str:
+    """As an item of a list, in the style of the file that it is for."""
     writer = _Compact(Source(document.text), document.root)
     first, *rest = writer.lines(case)
-    text = "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest), ""])
-    return edit(document, InsertText(("tests",), text))
+    return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest), ""])

@@ -5,19 +5,25 @@ from pathlib import Path
 
 import msgspec
 
+from plait.testing import routing
 from plait.testing.answers import Entry
 from plait_engine.debugging.record import digest
 from plait_engine.document.files import read_text
 from plait_engine.errors import Failure, Invalid, NoAnswer
 from plait_engine.ports import Message, ModelReply, ModelRequest, ToolCall
 from plait_engine.values import Json, as_text, excerpt, to_json
+from plait_resources.knowledge.entries import TOOL_GROUP
 from plait_resources.knowledge.results import Found, Hit
 from plait_resources.settings import Settings
 from plait_resources.web.statuses import UNANSWERED, gives_value
 
 # These give the same result everywhere and reach nothing, so a test simply runs them.
 _PURE_GROUPS = ("json", "text")
-_SHOWN = {"http": ("method", "url", "query", "body"), "retrieve": ("knowledge", "query", "top_k", "filter")}
+_SHOWN = {
+    "http": ("method", "url", "query", "body"),
+    "route": ("text",),
+    "retrieve": ("knowledge", "query", "top_k", "filter"),
+}
 _INCIDENTAL = ("seconds", "note", "unseen", "replies")
 _PASSAGES = "The result of a retrieval is {chunks: [{source, text}]}"
 
@@ -27,10 +33,19 @@ def is_pure(kind: str, request: Json, settings: Settings) -> bool:
     return bool(dot) and group in _PURE_GROUPS and group not in settings.mcp.servers
 
 
+def is_search(kind: str, request: Json) -> bool:
+    return kind == "retrieve" or (kind == "tool" and request["tool"].startswith(f"{TOOL_GROUP}."))
+
+
 def subject(kind: str, request: Json) -> str:
     if kind == "http":
         return f"{request['method']} {excerpt(request['url'])}"
-    names = {"model": "a model", "code": "its code", "retrieve": "a knowledge base"}
+    names = {
+        "model": "a model",
+        "code": "its code",
+        "retrieve": "a knowledge base",
+        "route": "local matching",
+    }
     return str(request["tool"]) if kind == "tool" else names.get(kind, f"the step '{kind}'")
 
 
@@ -64,9 +79,14 @@ def prompt_of(request: ModelRequest) -> tuple[str | None, str]:
     has_system = len(turns) > 1 and turns[0]["role"] == "system"
     rest = turns[has_system:]
     text = "\n".join(f"{turn['role']}: " * (len(rest) > 1) + _content(turn) for turn in rest)
+    system = turns[0]["content"] if has_system else None
+    if system and routing.is_routing("model", request):
+        # Its first paragraph is Plait's own, and the same for every router.
+        system = system.partition("\n\n")[2]
     if isinstance(schema := request.get("output_schema"), dict):
-        text = text.replace(to_json(schema), f"[schema {digest(schema)[:8]}]")
-    return turns[0]["content"] if has_system else None, text
+        whole, short = to_json(schema), f"[schema {digest(schema)[:8]}]"
+        system, text = system and system.replace(whole, short), text.replace(whole, short)
+    return system, text
 
 
 def _content(turn: Message) -> str:
@@ -76,7 +96,8 @@ def _content(turn: Message) -> str:
 
 
 def reply_of(entry: Entry, request: ModelRequest) -> ModelReply:
-    said = entry.reply if entry.has("reply") else entry.result
+    is_choice = entry.route or (isinstance(entry.value, str) and routing.is_routing("model", request))
+    said = routing.choice(entry) if is_choice else entry.given
     reply = ModelReply(text="" if said is None else as_text(said), truncated=entry.truncated)
     for number, call in enumerate(entry.calls):
         made = ToolCall(id=f"call_{len(request['messages'])}_{number}", name=call.tool, args=call.args)
@@ -97,8 +118,13 @@ def whole_result(result: Json) -> Json:
     return {"text": found.cited, "chunks": msgspec.to_builtins(found.hits), "notes": result.get("notes", [])}
 
 
-def result_of(kind: str, request: Json, result: Json) -> Json:
+def result_of(kind: str, request: Json, entry: Entry) -> Json:
     """Raises `Failure` where the real step would, and `ValueError` for what it could never give."""
+    result = entry.given
+    if kind == "route":
+        return routing.matched(entry, request)
+    if is_search(kind, request) and kind == "tool":
+        return whole_result(result)
     if kind == "retrieve":
         whole = whole_result({"chunks": result} if isinstance(result, list) else result)
         if not (isinstance(whole, dict) and {"text", "chunks"} <= whole.keys()):

@@ -1,13 +1,23 @@
-"""Loads what a file of tests is about."""
+"""Loads what a file of tests is about: a workflow, or one version of a skill."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from plait.checking import Checked, check
+from msgspec import structs
+
+from plait.checking import Checked, check, check_skill
 from plait.folders import name_in
-from plait.testing.places import TESTS_FILE, subject_of, tests_of
+from plait.testing.places import TESTS_FILE, is_skill, subject_of, tests_of
 from plait_engine.errors import Invalid
+from plait_engine.planning import Plan
+from plait_engine.scheduling.uses import is_use
 from plait_engine.trace import Trace
+from plait_resources.skills.catalog import Catalog
+
+# The name that `check_skill` gives its workflow of one node.
+_SKILL_ALONE = re.compile(r"skills/\((.+)\)\.yaml")
 
 
 def load_subject(root: Path, tests: Path, read: Callable[[str], str] | None = None) -> Checked:
@@ -16,15 +26,66 @@ def load_subject(root: Path, tests: Path, read: Callable[[str], str] | None = No
     if subject is None:
         message = f"It is not clear what this tests. To test NAME.yaml beside it, name it NAME.{TESTS_FILE}."
         raise Invalid.because("no-subject", message, name_in(root, tests))
-    checked = check(root, name_in(root, subject), read=read)
+    name = name_in(root, subject)
+    checked = _skill_at(root, name, read) if is_skill(subject) else check(root, name, read=read)
     checked.runnable()
     return checked
 
 
+def _skill_at(root: Path, file: str, read: Callable[[str], str] | None) -> Checked:
+    catalog, folder = Catalog.at(root, read), file.rpartition("/")[0]
+    # Most skills are named as their folder or file is, which spares reading all the others.
+    likely = catalog.select(name.rpartition("/")[2] for name in (folder, file.rpartition(".")[0]))
+    for families in (likely, catalog.select("*")):
+        for skill in (skill for family in families for skill in family.versions.values()):
+            if file == skill.file or folder == skill.folder:
+                return check_skill(root, skill.name, skill.version, read=read)
+    own = [one for one in catalog.problems if str(one.file).rpartition("/")[0] == folder]
+    if any(problem.severity == "error" for problem in own):
+        raise Invalid(own)
+    message = "This is none of the project's skills. Put its folder under skills/, beside plait.yaml."
+    raise Invalid.because("unknown-skill", message, file)
+
+
 def tests_for_run(root: Path, trace: Trace) -> Path:
     """Where a case of this run belongs."""
-    subject = root / trace.file
-    if not subject.is_file():
-        message = "The run's workflow is no longer in this file, so its test has no place. Run it again."
-        raise Invalid.because("unreadable", message, trace.file)
-    return tests_of(subject)
+    file = trace.file
+    if alone := _SKILL_ALONE.fullmatch(file):
+        used = (f"{s.input['skill']}@{s.input['version']}" for s in trace.spans.values() if is_use(s))
+        skill = Catalog.at(root).skill(next(used, alone[1]))
+        file = skill.file if skill else file
+    if not (root / file).is_file():
+        message = "What this run ran is no longer in this file, so its test has no place. Run it again."
+        raise Invalid.because("unreadable", message, file)
+    return tests_of(root / file)
+
+
+def own_plans(plan: Plan) -> list[Plan]:
+    """The workflows whose branches its tests answer for. A skill that it only uses has tests of its own."""
+    found = [plan]
+    if alone := _SKILL_ALONE.fullmatch(plan.file):
+        found = [offer.plan for offer in plan.skills.serving(alone[1]) if offer.plan]
+    for one in found:
+        found += dict.fromkeys(n.callee for n in one.nodes.values() if n.callee and n.callee not in found)
+    return found
+
+
+def without_chance(plan: Plan, versions: Mapping[str, str]) -> Plan:
+    """No version is drawn: each skill is served as `versions` says, or else in its current one."""
+    offers = plan.skills
+    if not (versions or any(family.shares for family in offers.families.values())):
+        return plan
+    families = {name: structs.replace(family, shares={}) for name, family in offers.families.items()}
+    for name, version in versions.items():
+        if f"{name}@{version}" not in offers.versions or name not in families:
+            message = f"The workflow cannot get version {version} of '{name}'. Take it out of 'versions'."
+            raise Invalid.because("unknown-skill", message)
+        families[name] = structs.replace(families[name], current=families[name].versions[version])
+    return replace(plan, skills=replace(offers, families=families))
+
+
+def versions_drawn(plan: Plan, trace: Trace) -> dict[str, str]:
+    """Those other than the current one that a run got by its share."""
+    uses = ((span.input["skill"], span.input["version"]) for span in trace.spans.values() if is_use(span))
+    families = plan.skills.families
+    return {name: version for name, version in uses if name in families and version in families[name].shares}

@@ -1,5 +1,6 @@
 """Writes down what a run's models, tools and people said, as a case's answers."""
 
+import sys
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -7,8 +8,9 @@ import msgspec
 from msgspec import UNSET
 
 from plait.checking import Checked
-from plait.testing import shapes
-from plait.testing.matching import literally
+from plait.debugging.answerers import Answerers
+from plait.testing import routing, shapes
+from plait.testing.matching import HIDDEN, literally
 from plait.testing.player import ESTIMATED
 from plait_engine.paths import segments
 from plait_engine.planning import PlannedNode
@@ -21,7 +23,6 @@ from plait_resources.knowledge.results import Hit
 Written: TypeAlias = dict[str, Json]
 _CHUNK_DEFAULTS = msgspec.to_builtins(Hit(text="", source=""))
 _SCORES = ("score", "keyword", "vector", "rerank", "number")
-_NEVER_KEPT = ("set-cookie",)
 
 
 class Transcript:
@@ -33,6 +34,7 @@ class Transcript:
     def __init__(self, trace: Trace, checked: Checked, *, lean: bool, setbacks: bool) -> None:
         self._trace, self._checked, self._lean, self._setbacks = trace, checked, lean, setbacks
         self._plan = checked.runnable()
+        self._began = {path: number for number, path in enumerate(trace.spans)}
         self._orders: dict[object, dict[PlannedNode, int]] = {}
 
     def spans(self) -> list[Span]:
@@ -47,13 +49,19 @@ class Transcript:
         return self._plan.along(name for name, _ in segments(span.path))
 
     def _place(self, span: Span) -> list[tuple[int, int]]:
-        place = []
-        for node, (_, index) in zip(self._nodes(span), segments(span.path), strict=False):
-            if node.scope not in self._orders:
+        place, path = [], ""
+        for node, segment in zip(self._nodes(span), span.path.split("/"), strict=False):
+            if node.scope.order and node.scope not in self._orders:
                 self._orders[node.scope] = {one: number for number, one in enumerate(node.scope.order)}
-            place.append((self._orders[node.scope][node], index or 0))
-        # A container's own calls come after those of its body.
-        return [*place, (len(self._trace.spans) + len(self._plan.nodes), 0)]
+            name, index = segments(segment)[0]
+            # The skills that a node tries are in no scope, and go by when they began.
+            rank = self._orders[node.scope][node] if node.scope.order else self._began[path + name]
+            place.append((rank, index or 0))
+            path += f"{segment}/"
+        if place:
+            # A parallel's own calls come after those of its body, and a router's before its skill's.
+            place[-1] = place[-1][0], sys.maxsize if span.type == "parallel" else -1
+        return place
 
     def _entries(self, span: Span) -> Iterator[Written]:
         activity = [one for one in span.activity if self._setbacks or not one.superseded]
@@ -75,7 +83,7 @@ class Transcript:
     def _is_pure(self, step: Step) -> bool:
         kind, request = step.start.kind, step.start.request
         is_pure = all(shapes.is_pure(kind, request, settings) for settings in self._checked.settings.values())
-        return is_pure and request["tool"] not in self._trace.functions
+        return kind == "skill_file" or (is_pure and request["tool"] not in self._trace.functions)
 
     def _asked(self, step: Step, earlier: list[Message] | None) -> Written:
         kind, request = step.start.kind, step.start.request
@@ -86,11 +94,20 @@ class Transcript:
             return {key: text for key, text in (("system", system), ("prompt", prompt)) if text is not None}
         asked: Written = {"tool": request["tool"]} if kind == "tool" else {}
         if kind == "code":
-            asked["code"] = shapes.code_digest(request, self._checked.root)
+            asked["code"] = self._code(step)
+        elif kind == "route":
+            asked["options"] = routing.options_digest(request)
         elif kind not in ("tool", "http", "retrieve"):
             asked["step"] = kind
         asked["args"] = literally(shapes.arguments(kind, request))
         return asked | {"write": True} if step.start.write and kind == "tool" else asked
+
+    def _code(self, step: Step) -> str:
+        """A file may have changed since it gave this result, which is then no result of today's code."""
+        start, checked = step.start, self._checked
+        today = Answerers(checked.root, checked.settings).of(self._plan.file, start.kind, start.request)
+        is_same = not start.answerer or start.answerer == today
+        return shapes.code_digest(start.request, checked.root) if is_same else "older"
 
     def _outcome(self, span: Span, step: Step, is_doubted: bool) -> Written | None:
         kind, end = step.start.kind, step.end
@@ -99,7 +116,7 @@ class Transcript:
         if end is None:
             return {"timeout": True} if self._timed_out(span) else None
         if end.error is not None:
-            is_final = end.final and any(node.data.get("retry") for node in self._nodes(span))
+            is_final = end.final and any(node.data.get("retry") or node.skills for node in self._nodes(span))
             return {"unsent" if end.state == "unsent" else "error": end.error} | _flag("final", is_final)
         if end.state == "asked":
             return {"asks": {"message": end.value["message"], "schema": end.value["schema"]}}
@@ -107,7 +124,12 @@ class Transcript:
             return _reply(step, end.value, lean=self._lean)
         if kind == "tools":
             return {"tools": {tool["name"]: _offer(tool, span) for tool in end.value}}
-        return {"result": self._result(kind, end.value)}
+        if kind == "route":
+            return {"matches": {match["name"]: match["confidence"] for match in end.value["matches"]}}
+        is_search = shapes.is_search(kind, step.start.request) and isinstance(end.value, dict)
+        return {
+            "result": self._result("retrieve" if is_search and "chunks" in end.value else kind, end.value)
+        }
 
     def _timed_out(self, span: Span) -> bool:
         """Otherwise a call without an end was cancelled by another failure, or cut off by a crash."""
@@ -120,7 +142,8 @@ class Transcript:
     def _result(self, kind: str, value: Json) -> Json:
         if kind == "http":
             headers = {
-                name: text for name, text in value["headers"].items() if name.lower() not in _NEVER_KEPT
+                name: HIDDEN if name.lower() == "set-cookie" else text
+                for name, text in value["headers"].items()
             }
             return {
                 "status": value["status"],
@@ -162,6 +185,8 @@ def _reply(step: Step, reply: ModelReply, *, lean: bool) -> Written:
     written: Written = {}
     if reply["text"] or not reply.get("calls"):
         written["reply"] = _parsed(reply["text"]) if "output_schema" in step.start.request else reply["text"]
+    if routing.is_routing("model", step.start.request):
+        written = routing.written_choice(written.get("reply")) or written
     if calls := reply.get("calls"):
         written["calls"] = [
             {"tool": call["name"], "args": call.get("unreadable", call["args"])} for call in calls

@@ -237,7 +237,9 @@ def _progress(case: Case, trace: Trace, player: _Refresher) -> Written:
         some[:] = [one for one in some if one.get("unsent", one.get("error")) not in refusals]
     for key, entries in player.unused():
         for entry in entries:
-            if not (key in player.update.asked and entry.answers("model", {}) and answers.get(key)):
+            if not (
+                key in player.update.asked and entry.answers("model", is_routing=True) and answers.get(key)
+            ):
                 written = entry.model_dump(exclude_unset=True, by_alias=True, exclude={"repeat"})
                 answers.setdefault(key, []).append(with_texts(written, player.quotes.spelt_out))
     expect = with_texts(case.expect.model_dump(exclude_unset=True), player.quotes.spelt_out)

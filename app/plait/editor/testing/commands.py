@@ -107,6 +107,12 @@ class Commands:
         own = (one for one in self.page.report.results if (one.file, one.name) == (file, saved.name))
         self.workspace.noticed.emit(saved.words(file, passes=any(one.passed for one in own)))
 
+    async def add_ci(self) -> None:
+        from plait.testing.ci import SOURCE_ADVICE, add_ci_file
+
+        path = await asyncio.to_thread(add_ci_file, self.root)
+        self.workspace.noticed.emit(f"Added {name_in(self.root, path)}. {SOURCE_ADVICE}")
+
     async def update(self, *, only_chosen: bool = False) -> None:
         if self.is_updating:
             raise Invalid.because("busy", "Tests are being recorded again already.")
@@ -116,7 +122,9 @@ class Commands:
             self.tab.tab_wanted.emit("Tests")
             await asyncio.shield(self.page.refresh())
             failing = [chosen] if chosen else [one for one in self.page.report.results if not one.passed]
-            await self._update(list(dict.fromkeys(one.file for one in failing)), chosen and chosen.name)
+            await self._update(
+                list(dict.fromkeys(one.file for one in failing)), chosen.name if chosen else None
+            )
         finally:
             self.is_updating = False
             self.page.refresh(everything=True)

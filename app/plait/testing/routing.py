@@ -1,0 +1,54 @@
+"""A router's two ways of deciding, local matching and a model, as a case has them."""
+
+from plait.testing.answers import Entry
+from plait_engine.debugging.record import digest
+from plait_engine.skills import Matched, RouteReply, RouteRequest
+from plait_engine.values import Json, as_text
+
+
+def is_routing(kind: str, request: Json) -> bool:
+    if kind != "model":
+        return kind == "route"
+    schema = request.get("output_schema")
+    fields = schema.get("required") if isinstance(schema, dict) else None
+    return bool(request.get("unseen")) and fields == ["choice", "confidence"]
+
+
+def options_digest(request: RouteRequest) -> str:
+    return f"sha-{digest({key: value for key, value in request.items() if key != 'text'})[:8]}"
+
+
+def _chosen(entry: Entry) -> tuple[str, float]:
+    return entry.route or as_text(entry.value), 1.0 if entry.confidence is None else entry.confidence
+
+
+def matched(entry: Entry, request: RouteRequest) -> RouteReply:
+    """Raises `ValueError` for a name that is not among the options."""
+    skills = request.get("skills", ())
+    known = [*(label["name"] for label in request.get("routes", ())), *skills]
+    ranked = dict([_chosen(entry)]) if entry.matches is None else entry.matches
+    if entry.matches is None and (name := _chosen(entry)[0]) not in (*known, "default"):
+        raise ValueError(f"There is no route or skill '{name}' to choose")
+    return RouteReply(
+        matches=[
+            Matched(name=name, kind="skill" if name in skills else "route", confidence=confidence)
+            for name, confidence in ranked.items()
+            if name in known
+        ]
+    )
+
+
+def choice(entry: Entry) -> Json:
+    """What the router's model would answer."""
+    name, confidence = _chosen(entry)
+    return {"choice": name, "confidence": confidence} | ({"params": entry.params} if entry.params else {})
+
+
+def written_choice(reply: Json) -> dict[str, Json] | None:
+    """A model's answer in the short form, if it has one."""
+    if not (isinstance(reply, dict) and reply.keys() <= {"choice", "confidence", "params"}):
+        return None
+    name, confidence, params = reply.get("choice"), reply.get("confidence"), reply.get("params", {})
+    if not (name and isinstance(name, str) and type(confidence) in (int, float) and isinstance(params, dict)):
+        return None
+    return {"route": name, "confidence": confidence} | ({"params": params} if params else {})
