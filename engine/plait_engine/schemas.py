@@ -28,9 +28,10 @@ def _is_bare(schema: dict[str, Json]) -> bool:
 
 def fault_in_schema(schema: dict[str, Json]) -> str | None:
     if _is_bare(schema):
-        name = schema["type"]
+        if (name := schema["type"]) in TYPES:
+            return None
         mend = suggest(name, TYPES, f"The types are {', '.join(TYPES)}.")
-        return None if name in TYPES else f"There is no type '{name}'. {mend}"
+        return f"There is no type '{name}'. {mend}"
     return _fault_in_text(to_json(schema))
 
 

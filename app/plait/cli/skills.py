@@ -9,7 +9,7 @@ import typer
 
 from plait.cli.output import AsJson, Folder, from_here, note, print_json, say
 from plait.cli.reporting import _table
-from plait.cli.running import Inputs, _carry, _read_inputs, _typed_inputs
+from plait.cli.running import Inputs, TemporalAddress, _carry, _read_inputs, _typed_inputs
 from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
 from plait.cli.skill_versions import library_at, percent
 from plait_engine import limits
@@ -108,6 +108,7 @@ def run(
     key: Key,
     given: Inputs = None,
     inputs_file: Annotated[Path | None, typer.Option("--inputs", help="A JSON file of inputs.")] = None,
+    temporal: TemporalAddress = None,
     folder: Folder = Path(),
     as_json: AsJson = False,
 ) -> int:
@@ -120,7 +121,7 @@ def run(
         checked = check_skill(project.root, key)
         return project.run(checked, inputs | _typed_inputs(checked, given))
 
-    return _carry(folder, begin, as_json)
+    return _carry(folder, begin, temporal, as_json)
 
 
 @commands.command("try")

@@ -5,10 +5,11 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from plait.checking import check, connections_of, project_settings
+from plait.checking import check, connections_of, connections_of_skills, project_settings
 from plait.editing.references import texts_in
 from plait.exporting.secrets import Secrets
 from plait.folders import SETTINGS_FILE, ignore_secrets
+from plait.skills.library import Library
 from plait_engine.document.changes import same
 from plait_engine.document.edits import Set, edit
 from plait_engine.document.files import read_text, write_bytes
@@ -16,9 +17,12 @@ from plait_engine.document.layout import layout_path
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.planning import Plan
+from plait_engine.planning.offering import plans_under
+from plait_engine.skills import Skill
 from plait_engine.values import Json
 from plait_resources.knowledge.sources import documents_of
 from plait_resources.settings import SECTIONS, Settings
+from plait_resources.skills.releases import FILE as RELEASES
 
 _SERVERS: Keys = ("mcp", "servers")
 # A server's other arguments may name a database or a key file, which do not belong in git.
@@ -37,13 +41,14 @@ def export_workflow(root: Path, name: str, into: Path, replace: bool = False) ->
         raise Invalid.because("exists", "This is the project itself. Choose another folder.", str(into))
     try:
         contents, entries = _gather(root, name)
-        settings, taken = _merged_settings(into / SETTINGS_FILE, entries)
+        merged = {file: _merged_settings(into / file, own) for file, own in entries.items()}
+        taken = [clash for _, clashes in merged.values() for clash in clashes]
         taken += [
             _clash(into / file, "This file") for file in contents if _differs(into / file, contents[file])
         ]
         if taken and not replace:
             raise Invalid(taken)
-        contents[SETTINGS_FILE] = settings.encode("utf-8")
+        contents |= {file: text.encode("utf-8") for file, (text, _) in merged.items()}
         _write(contents, root, into)
     except OSError as problem:
         message = f"The export failed here: {problem.strerror}. Check the path and its permissions."
@@ -65,8 +70,8 @@ def _write(contents: dict[str, bytes], root: Path, into: Path) -> None:
     ignore_secrets(into)
 
 
-def _gather(root: Path, name: str) -> tuple[dict[str, bytes], dict[Keys, Json]]:
-    """The files to write by their names, and the entries of plait.yaml that they use."""
+def _gather(root: Path, name: str) -> tuple[dict[str, bytes], dict[str, dict[Keys, Json]]]:
+    """The files to write by their names, and the entries of the project's shared files that they use."""
     checked = check(root, name)
     # A secret in a settings entry is no obstacle, since the copy gets a variable in its place.
     faults = (p for p in checked.problems if p.node or p.code != "literal-secret")
@@ -74,9 +79,9 @@ def _gather(root: Path, name: str) -> tuple[dict[str, bytes], dict[Keys, Json]]:
         raise Invalid(errors)
     if checked.plan is None:
         raise Invalid.because("usage", "This file holds settings. Name a workflow to export.", name)
-    plans, project = _with_callees(checked.plan).values(), project_settings(root, []) or Document("")
+    plans, project = plans_under(checked.plan), project_settings(root, []) or Document("")
     secrets, contents = Secrets(root, [project, *(plan.document for plan in plans)]), {}
-    entries: dict[Keys, Json] = {}
+    entries = _skill_entries(checked.plan, project)
     shared = _without_secrets(project, secrets)
     for plan in plans:
         if not (root / plan.file).resolve().is_relative_to(root):
@@ -96,10 +101,15 @@ def _gather(root: Path, name: str) -> tuple[dict[str, bytes], dict[Keys, Json]]:
             if keys[0] == "knowledge":
                 named += documents_of(root, checked.settings[plan.file].knowledge[str(keys[1])])
         contents |= {file: (root / file).read_bytes() for file in _project_files(root, named)}
+    skills = [offer.skill for offer in checked.plan.skills.every()]
+    contents |= {
+        file: (root / file).read_bytes() for file in _skill_files(root, skills) if file not in contents
+    }
     for file, content in contents.items():
         secrets.refuse_any_in(file, content.decode("utf-8", "replace"))
     secrets.refuse_any_in(SETTINGS_FILE, _with_entries(Document(""), entries), numbered=False)
-    return contents, entries
+    releases = _releases(checked.plan)
+    return contents, {SETTINGS_FILE: entries} | ({RELEASES: releases} if releases else {})
 
 
 def _project_files(root: Path, names: list[str]) -> Iterator[str]:
@@ -111,18 +121,42 @@ def _project_files(root: Path, names: list[str]) -> Iterator[str]:
                 yield file.as_posix()
 
 
-def _with_callees(first: Plan) -> dict[str, Plan]:
-    plans, queue = {first.file: first}, [first]
-    for plan in queue:
-        called = {node.callee.file: node.callee for node in plan.nodes.values() if node.callee}
-        queue += [callee for file, callee in called.items() if file not in plans]
-        plans |= called
-    return plans
+def _skill_files(root: Path, skills: list[Skill]) -> Iterator[str]:
+    library = Library(root)
+    for skill in skills:
+        if not (root / skill.file).resolve().is_relative_to(root):
+            message = "This skill is outside the project. Copy it inside, then export again."
+            raise Invalid.because("outside", message, skill.file)
+        yield from library.files(skill)
+
+
+def _skill_entries(plan: Plan, project: Document) -> dict[Keys, Json]:
+    """How requests are matched, and the flows that are allowed between these skills."""
+    used = {offer.skill.name for offer in plan.skills.every()}
+    matches = used or any(one.data.get("routes") for each in plans_under(plan) for one in each.nodes.values())
+    flows = project.get(("skills", "allow_flows")) or ()
+    found = {
+        "embedding": matches and project.get(("skills", "embedding")),
+        "allow_flows": [flow for flow in flows if used.issuperset(flow.values())],
+    }
+    return {("skills", key): value for key, value in found.items() if value}
+
+
+def _releases(plan: Plan) -> dict[Keys, Json]:
+    """Which version is served, where more than one goes along."""
+    entries: dict[Keys, Json] = {}
+    for name, family in plan.skills.families.items():
+        going = {version for version, skill in family.versions.items() if skill.key in plan.skills.versions}
+        if len(going) > 1 and family.current.version in going:
+            entries[name, "current"] = family.current.version
+            if shares := {version: share for version, share in family.shares.items() if version in going}:
+                entries[name, "share"] = shares
+    return entries
 
 
 def _without_secrets(document: Document, secrets: Secrets) -> Document:
     edits = []
-    for section in (_SERVERS if name == _SERVERS[0] else (name,) for name in SECTIONS):
+    for section in (_SERVERS if name == _SERVERS[0] else (name,) for name in SECTIONS if name != "skills"):
         found = document.get(section)
         for name, entry in found.items() if isinstance(found, dict) else ():
             changed = secrets.variables_for((*section, name), entry)
@@ -133,8 +167,9 @@ def _without_secrets(document: Document, secrets: Secrets) -> Document:
 def _needed(plan: Plan, settings: Settings) -> Iterator[Keys]:
     models: list[str] = []
     providers: list[str] = []
-    for node in filter(None, (planned.reading.node for planned in plan.nodes.values())):
-        for _, target in connections_of(node):
+    for planned in plan.nodes.values():
+        own = connections_of(planned.reading.node) if planned.reading.node else ()
+        for _, target in (*own, *connections_of_skills(plan, planned)):
             if isinstance(target, str):
                 yield (*_SERVERS, target.partition(".")[0])
                 for name in settings.bases_for(target):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -13,16 +14,20 @@ from plait.setup.keys import place_of
 from plait.setup.knowledge import check_base
 from plait.setup.models import Verdict, Watcher, check_model
 from plait.setup.tools import check_server
-from plait_engine.errors import Diagnostic, Failure
+from plait.skills.library import Library
+from plait.skills.lint import lint
+from plait.wording import count
+from plait_engine.errors import Diagnostic, Failure, Invalid
 from plait_engine.node import Node
 from plait_nodes.code import Code
 from plait_nodes.http import Http
+from plait_nodes.router import Router
 from plait_nodes.tool import Tool
 from plait_resources.connections import Connections
 from plait_resources.models.entries import Model
 from plait_resources.settings import Settings, read_settings
 
-Kind = Literal["settings", "model", "server", "knowledge", "workflow"]
+Kind = Literal["settings", "model", "server", "knowledge", "workflow", "skills"]
 
 
 class Finding(Struct, frozen=True):
@@ -74,6 +79,7 @@ async def examine(connections: Connections) -> list[Finding]:
         faults = await _unmet_needs(connections, checked, down)
         warnings = [] if faults else await _unguarded(connections, checked)
         findings.append(_finding("workflow", name, own + warnings, faults))
+    findings += await _skills(connections, shared, files, down)
     if not (root / SETTINGS_FILE).exists():
         message = "There is none here or above. For a project to start from, run `plait init`."
         return [Finding("settings", SETTINGS_FILE, "warning", message), *findings]
@@ -157,6 +163,48 @@ async def _unguarded(connections: Connections, checked: Checked) -> list[Diagnos
                     )
                 )
     return found
+
+
+async def _skills(
+    connections: Connections, settings: Settings, files: dict[str, Checked], down: set[tuple[str, str | None]]
+) -> list[Finding]:
+    library = Library(connections.root)
+    findings, resources = await asyncio.to_thread(_library, library), connections.resources(settings)
+    for skill in (one for family in library.catalog.families.values() for one in family.serving()):
+        for tool in (skill.tool, *skill.tools):
+            if (server := tool.partition(".")[0]) in settings.mcp.servers and (server, None) not in down:
+                try:
+                    await resources.prepare("tools", {"tools": [tool]})
+                except Failure as failure:
+                    findings.append(Finding("skills", skill.key, "failed", str(failure)))
+    routers = (node for checked in files.values() for node in _nodes(checked) if isinstance(node, Router))
+    if library.catalog.families or any(router.decide != "model" for router in routers):
+        with suppress(Invalid):  # The settings' own finding says what is wrong with them.
+            trouble = await asyncio.to_thread(library.model_problem)
+            words = (
+                f"Requests are matched by words alone. {trouble}" if trouble else "The embedding is ready."
+            )
+            findings.append(Finding("skills", "matching", "warning" if trouble else "ok", words))
+    return findings
+
+
+def _library(library: Library) -> list[Finding]:
+    if not library.catalog.files:
+        return []
+    problems, findings = lint(library.root, library.catalog), []
+    errors = [problem for problem in problems if problem.severity == "error"]
+    summary = f"{count(len(library.catalog.families), 'skill')}."
+    if remarks := len(problems) - len(errors):
+        summary += f" `plait skills check` lists {count(remarks, 'warning')}."
+    for family in library.catalog.families.values():
+        if (standing := library.standing(family.current)).status != "ok":
+            state = "watched" if standing.status == "watched" else "out of routing until it is reviewed"
+            findings.append(Finding("skills", family.name, "warning", f"It is {state}. {standing.reason}"))
+    message = "\n".join([*map(str, errors), summary])
+    return [
+        Finding("skills", "library", "failed" if errors else "warning" if remarks else "ok", message),
+        *findings,
+    ]
 
 
 def _finding(kind: Kind, name: str, problems: list[Diagnostic], faults: list[str]) -> Finding:

@@ -37,7 +37,7 @@ def lint(root: Path, catalog: Catalog | None = None) -> list[Diagnostic]:
     for skill in (skill for family in families for skill in family.versions.values()):
         reading, parameters = catalog.readings[skill.file], skill.parameters
         if skill.way == "workflow":
-            checked = check_skill(root, skill.name, skill.version)
+            checked = check_skill(root, skill.key, catalog=catalog)
             problems += _inside(checked.problems, skill, catalog)
             parameters = (checked.plan and checked.plan.inputs) or parameters
         remarks = [*_wording(skill), *_gaps(skill, len(parameters)), *_unknown(skill, catalog, settings)]

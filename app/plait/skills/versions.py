@@ -60,6 +60,8 @@ def set_share(root: Path, name: str, version: str, percent: float) -> str:
     family, skill = library.family(name), library.skill(f"{name}@{version}")
     if skill is family.current:
         raise Invalid.because("usage", f"{skill.key} is current, and gets what others leave. Name another.")
+    if percent:
+        _runnable(library, skill.key)
     shares = family.shares | {version: int(percent) if percent % 1 == 0 else percent}
     if not (percent >= 0 and sum(shares.values()) <= 100):
         left = 100 - sum(share for other, share in family.shares.items() if other != version)

@@ -80,6 +80,7 @@ class Catalog:
     def __init__(self, read: Callable[[str], str], files: Iterable[str]) -> None:
         self._source = read
         self.files = list(files)
+        self._has_releases = releases.FILE in self.files
         self.texts: dict[str, str] = {}
         self.readings: dict[str, Reading] = {}
         self._problems: list[Diagnostic] = []
@@ -162,7 +163,7 @@ class Catalog:
     @cached_property
     def _released(self) -> Document | None:
         try:
-            return Document(self.read(releases.FILE), releases.FILE) if releases.FILE in self.files else None
+            return Document(self.read(releases.FILE), releases.FILE) if self._has_releases else None
         except Invalid as refusal:
             self._problems += refusal.diagnostics
             return None
@@ -171,6 +172,13 @@ class Catalog:
         if name not in self.texts:
             self.texts[name] = self._source(name)
         return self.texts[name]
+
+    def _is_unclear(self, name: str) -> bool:
+        if not self._has_releases:
+            return False
+        return (
+            not (self._released and isinstance(self._released.data, dict | None)) or self.release(name).faulty
+        )
 
     def _is_broken(self, stem: str) -> bool:
         places = self._places.get(stem, ())
@@ -211,7 +219,7 @@ class Catalog:
             message = f"'{first.name}' has no usable version {version}. It has {listed(versions) or 'none'}."
             self._problems.append(self._released.diagnostic(keys, "unknown-skill", message))
         # A guess might serve a version that was rolled back.
-        if current not in versions or (releases.FILE in self.files and not self._released):
+        if current not in versions or self._is_unclear(first.name):
             return None
         shares = {
             version: release.share[version]

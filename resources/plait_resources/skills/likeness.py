@@ -14,6 +14,8 @@ from plait_resources.skills.background import CHINESE, ENGLISH
 
 _PAIR_WEIGHT = 0.5
 _STEM = 4
+# The ridge regression: how fast likeness fades, the share of words, the ridge, and the texts of a group.
+_FADING, _WORDS, _RIDGE, _MOST_TEXTS = 1.5, 0.3, 0.1, 16
 
 
 def _features(text: str) -> set[str]:
@@ -34,6 +36,8 @@ class Words:
         self._postings: defaultdict[str, tuple[array[int], array[float]]] = defaultdict(
             lambda: (array("q"), array("f"))
         )
+        self._found = found
+        self._texts: dict[int, list[dict[str, float]]] = {}
         for index, group in enumerate(found):
             total: defaultdict[str, float] = defaultdict(float)
             for features in group:
@@ -60,6 +64,22 @@ class Words:
                 scores[np.frombuffer(posting[0], np.int64)] += np.frombuffer(posting[1], np.float32) * weight
         return scores
 
+    def among(self, text: str, chosen: Sequence[tuple[int, int]]) -> Vectors:
+        """The cosines between some texts, each given by its group and place, and last the request."""
+        for group in {group for group, _ in chosen} - self._texts.keys():
+            self._texts[group] = [self._vector(features) for features in self._found[group]]
+        vectors = [*(self._texts[group][place] for group, place in chosen), self._vector(_features(text))]
+        columns = {feature: at for at, feature in enumerate(set().union(*vectors))}
+        table = np.zeros((len(vectors), len(columns)), np.float32)
+        for row, vector in zip(table, vectors, strict=True):
+            row[[columns[feature] for feature in vector]] = list(vector.values())
+        return _products(table)
+
+
+def _products(rows: Vectors) -> Vectors:
+    # BLAS would wake its threads, which takes longer than the sums.
+    return np.asarray(np.einsum("ik,jk->ij", rows, rows))
+
 
 def _script(text: str) -> int:
     return int(unspaced_share(text) > 0.3)
@@ -75,8 +95,9 @@ class Meanings:
         # The two lists translate each other, so the diagonal is left out.
         apart = ~np.eye(count, dtype=bool)
         floors = np.array([[(one @ other.T)[apart].mean() for other in everyday] for one in everyday])
-        scripts = np.array([_script(text) for text in texts], int)
-        self._floors = np.minimum(floors, 0.99)[:, scripts]
+        self._scripts = scripts = np.array([_script(text) for text in texts], int)
+        self._between = np.minimum((floors + floors.T) / 2, 0.99)
+        self._floors = self._between[:, scripts]
         self._sizes = np.array([len(group) for group in groups])
         self._starts = np.cumsum(self._sizes) - self._sizes
         self._lengths = np.ones(len(groups), np.float32)
@@ -89,7 +110,24 @@ class Meanings:
     def scores(self, text: str, vector: Vectors) -> tuple[Vectors, Vectors]:
         """The likeness to each group's centre, and to its nearest text."""
         floor = self._floors[_script(text)]
-        # BLAS would wake its threads, which takes longer than the sum.
         alike = (np.einsum("ij,j->i", self._vectors, vector) - floor) / (1 - floor)
         centres = np.add.reduceat(alike, self._starts) / self._sizes / self._lengths
         return centres, np.maximum.reduceat(alike, self._starts)
+
+    def contest(self, text: str, vector: Vectors, groups: Sequence[int], words: Words) -> Vectors:
+        """How far the request belongs to each of a few groups, from about 0 to 1.
+
+        A kernel ridge regression on just their texts learns what tells them apart, which a centre cannot.
+        """
+        chosen = []
+        for group in groups:
+            own = self._vectors[self._starts[group] :][: self._sizes[group]]
+            chosen += [(group, int(place)) for place in np.argsort(-(own @ vector))[:_MOST_TEXTS]]
+        rows = [self._starts[group] + place for group, place in chosen]
+        scripts = [*self._scripts[rows], _script(text)]
+        floor = self._between[np.ix_(scripts, scripts)]
+        alike = (_products(np.vstack([self._vectors[rows], vector])) - floor) / (1 - floor)
+        kernel = np.exp(_FADING * (np.minimum(alike, 1) - 1)) + _WORDS * words.among(text, chosen)
+        weights = np.linalg.solve(kernel[:-1, :-1] + _RIDGE * np.eye(len(rows)), kernel[-1, :-1])
+        owners = np.array([group for group, _ in chosen])
+        return np.array([weights[owners == group].sum() for group in groups], np.float32).clip(0, 1)

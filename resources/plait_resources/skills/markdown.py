@@ -15,12 +15,13 @@ _PLAIN = re.compile(r"^([\w-]+:[ \t]+)([^\s\"'|>\[{#].*(?:\n[ \t]+\S.*)*)", re.M
 
 def split(text: str, file: str) -> tuple[Document, str]:
     """The front matter, whose lines keep their numbers, and the body."""
+    text = re.sub(r"\r\n?", "\n", text)
     fenced = _FENCED.match(text)
     if fenced is None:
         message = "Start the file with a line of ---, then 'name:' and 'description:', then another ---."
         raise Invalid([Diagnostic(code="syntax", file=file, line=1, column=1, message=message)])
-    front = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1].replace("\r\n", "\n")
-    return _read(front, file), text[fenced.end() :].replace("\r\n", "\n").strip()
+    front = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
+    return _read(front, file), text[fenced.end() :].strip()
 
 
 def _read(front: str, file: str) -> Document:

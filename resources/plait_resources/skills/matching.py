@@ -19,6 +19,9 @@ _CENTRE, _NEAREST, _WORDS = 0.8, 0.2, 0.3
 # What each multiplies a candidate's odds by.
 _KNOWN_TAG, _SPOKEN_TAG, _PRIORITY = 20.0, 2.0, 1.2
 _NEAR_TIE = 0.6
+# How many of the best go into the contest, and the log-odds that winning it outright adds.
+_CONTESTANTS, _CONTEST = 5, 7
+_COUNTER_SHARPNESS = 20
 # A candidate with one chance in five of being the best is still worth asking back about.
 _CHANCES, _CONFIDENCES = (0, 0.2, ACT, 1), (0, ASK, ACT, 1)
 
@@ -37,7 +40,7 @@ class Scale(NamedTuple):
         return self.line + self.crowding * math.log(min(max(candidates, 2), 300)) - self.scarcity / texts
 
 
-_BY_MEANING, _BY_WORDS = Scale(17, 13, 0.2, 0.043, 0.13), Scale(22, 25, 0.05, 0.01, 0.03)
+_BY_MEANING, _BY_WORDS = Scale(12, 13, 0.205, 0.043, 0.13), Scale(22, 25, 0.05, 0.01, 0.03)
 
 
 class Candidate(Struct, frozen=True):
@@ -130,9 +133,12 @@ class Matcher:
         against = np.full(count, -1.0)
         np.maximum.at(against, self._owners, nearest[count:])
         # As near to a counter-example as to anything in favour: even odds.
-        doubts = np.logaddexp(0, scale.sharpness * (against - nearest[:count]))
+        doubts = np.logaddexp(0, _COUNTER_SHARPNESS * (against - nearest[:count]))
         known, odds = self._adjusted(text, tags, rates or {})
         logits = scale.sharpness * scores[:count] - doubts + known + odds
+        if vector is not None and (meanings := self._groups.meanings) and count > 1:
+            leaders = list(np.argsort(-logits, kind="stable")[:_CONTESTANTS])
+            logits[leaders] += _CONTEST * meanings.contest(text, vector, leaders, self._groups.words)
         order = [at for at in np.argsort(-logits, kind="stable")[: max(top, 5)] if logits[at] > -np.inf]
         if not order:
             return []

@@ -23,6 +23,7 @@ class Release(Struct):
     source: str = ""
     path: str = ""
     commit: str = ""
+    faulty: bool = False
 
 
 def read_releases(document: Document, problems: list[Diagnostic]) -> dict[str, Release]:
@@ -35,12 +36,14 @@ def read_releases(document: Document, problems: list[Diagnostic]) -> dict[str, R
         release = releases[name] = Release()
         if not isinstance(entry, dict | None):
             problems.append(document.diagnostic((name,), "bad-value", "Write a mapping, as in {current: 2}."))
+            release.faulty = True
             continue
         for key, value in (entry or {}).items():
             try:
                 if value is not None:
                     setattr(release, key, _value(document, (name, key), value))
             except ValueError as fault:
+                release.faulty = True
                 problems.append(document.diagnostic((name, key), "bad-value", str(fault)))
     return releases
 

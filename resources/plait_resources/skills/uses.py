@@ -37,8 +37,10 @@ _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.Decoder(list[Use]).de
 
 def skill_spans(span: Span) -> Iterator[Span]:
     """The outermost spans under one that are each a use of a skill."""
+    from plait_engine.scheduling.uses import is_use  # A mere listing never needs the scheduler.
+
     for child in span.children:
-        if child.type == "skill" and isinstance(child.input, dict) and "version" in child.input:
+        if is_use(child):
             yield child
         else:
             yield from skill_spans(child)

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from plait.checking import Checked, check, connections_of, project_settings
+from plait.checking import Checked, check, connections_of, connections_of_skills, project_settings
 from plait.editor.state.preferences import preferences
 from plait.folders import name_in, workflow_files
 from plait_engine.planning import Plan
+from plait_engine.planning.offering import plans_under
 from plait_engine.validation import Section
 from plait_engine.values import Json, to_json
 from plait_nodes.code import Code
@@ -107,7 +108,7 @@ def for_run(checked: Checked, model: str | None = None) -> list[Permission]:
     """`model` is one that a re-run uses in place of those that the workflow names."""
     found = (
         p
-        for plan in _plans(checked.runnable(), set())
+        for plan in plans_under(checked.runnable())
         for p in _for_plan(checked.root, plan, checked.settings[plan.file])
     )
     others = (
@@ -127,7 +128,7 @@ def for_project(root: Path) -> list[Permission]:
         found += (needed for name in settings.knowledge for needed in for_base(root, settings, name))
         found += _for_providers(settings, (model.provider for model in settings.models.values()))
     for checked in files:
-        for plan in _plans(checked.plan, set()) if checked.plan else ():
+        for plan in plans_under(checked.plan) if checked.plan else ():
             settings = checked.settings[plan.file]
             nodes = (planned.reading.node for planned in plan.nodes.values() if planned.reading.node)
             models = (
@@ -139,14 +140,6 @@ def for_project(root: Path) -> list[Permission]:
     return list(dict.fromkeys(found))
 
 
-def _plans(plan: Plan, seen: set[str]) -> Iterator[Plan]:
-    seen.add(plan.file)
-    yield plan
-    for planned in plan.nodes.values():
-        if planned.callee and planned.callee.file not in seen:
-            yield from _plans(planned.callee, seen)
-
-
 def _for_plan(root: Path, plan: Plan, settings: Settings) -> Iterator[Permission]:
     nodes = [planned.reading.node for planned in plan.nodes.values() if planned.reading.node]
     for node in nodes:
@@ -154,7 +147,11 @@ def _for_plan(root: Path, plan: Plan, settings: Settings) -> Iterator[Permission
             yield _for_code(node, plan.file)
         elif isinstance(node, Http):
             yield _for_http(node)
-    for target in dict.fromkeys(target for node in nodes for _, target in connections_of(node)):
+    targets = [target for node in nodes for _, target in connections_of(node)]
+    targets += (
+        target for planned in plan.nodes.values() for _, target in connections_of_skills(plan, planned)
+    )
+    for target in dict.fromkeys(targets):
         if isinstance(target, str):
             for base in settings.bases_for(target):
                 yield from for_base(root, settings, base)

@@ -1,0 +1,136 @@
+import pytest
+
+from plait_engine.skills import ACT, ASK
+from plait_resources.knowledge.encoders.files import ModelFiles
+from plait_resources.knowledge.entries import DEFAULT_EMBEDDING
+from plait_resources.skills.matching import Candidate, Matcher
+from plait_resources.skills.routing import Routing
+from support.skill_library import write_skill
+
+ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+ROUTES = [
+    {"name": "refund", "description": "退款和退货", "examples": ["I want a refund", "我要退款"]},
+    {"name": "parcel", "description": "查询快递", "examples": ["where is my parcel", "快递到哪了"]},
+    {"name": "invoice", "description": "开发票", "examples": ["send me an invoice", "我要开发票"]},
+]
+
+
+def ranked(text, *labels, **options):
+    matches = Matcher([Candidate.of_label(label) for label in labels]).match(text, **options)
+    return {one["name"]: one["confidence"] for one in matches}
+
+
+def twin(name, **fields):
+    return {"name": name, "examples": ["tomorrow's calendar entries"], **fields}
+
+
+@pytest.fixture
+def shop(command):
+    command.configure(skills={"embedding": "none"})
+    for route in ROUTES:
+        write_skill(command.root, route["name"], route["description"], examples=route["examples"])
+    return command
+
+
+def test_a_tie_asks_back_and_reading_wins_it():
+    found = ranked("calendar entries for tomorrow", twin("a", writes=True, bias_weight=1.2), twin("b"))
+    assert list(found) == ["b", "a"]
+    assert ASK <= found["a"] <= found["b"] < ACT
+
+
+def test_a_clear_write_is_not_overtaken():
+    found = ranked("I want a refund", ROUTES[0] | {"writes": True}, *ROUTES[1:])
+    assert found["refund"] >= ACT
+
+
+@pytest.mark.parametrize(
+    ("second", "options"),
+    [({"bias_weight": 2}, {}), ({"tags": ["plan_day"]}, {"tags": ["Plan-Day"]})],
+)
+def test_weights_and_tags_settle_a_tie(second, options):
+    assert next(iter(ranked("calendar entries", twin("a"), twin("b", **second), **options))) == "b"
+
+
+def test_success_rates_order_skills_and_none_takes_one_out():
+    skills = Matcher([Candidate(name, "skill", ("calendar",), (), (), 1, False, False) for name in "abc"])
+    assert [one["name"] for one in skills.match("calendar", rates={"a": 0.5, "b": 0})] == ["c", "a"]
+    assert skills.match("calendar", rates=dict.fromkeys("abc", 0)) == []
+
+
+def test_a_counter_example_turns_a_request_away():
+    text, refund = "what is the refund policy", ROUTES[0]
+    assert ranked(text, refund, *ROUTES[1:])["refund"] >= ASK
+    assert (
+        ranked(text, refund | {"counter_examples": ["what is your refund policy"]}, *ROUTES[1:])["refund"]
+        < 0.1
+    )
+
+
+@pytest.mark.parametrize("text", ["", " ", "???", "😀", "x" * 100_000])
+def test_nonsense_fits_nothing(text):
+    assert max(ranked(text, *ROUTES).values(), default=0) < ASK
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "refund please\n我的快递呢\nsing a song\n".encode(),
+        "\ufeffrefund please\r\n\r\n 我的快递呢 \r\nsing a song".encode(),
+        "refund please\r我的快递呢\rsing\u2028a song\r\r".encode(),
+    ],
+)
+def test_match_prints_a_skill_or_null_for_each_line(shop, data):
+    (shop.root / "requests.txt").write_bytes(data)
+    rows = shop("skills", "match", "--from", "requests.txt", "--json").json
+    assert [row["skill"] for row in rows] == ["refund", "parcel", None]
+    assert all(list(row) == ["skill", "confidence"] for row in rows)
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+def test_another_encoding_is_named(shop, encoding):
+    (shop.root / "requests.txt").write_bytes("我要退款 now\n".encode(encoding))
+    ended = shop("skills", "match", "--from", "requests.txt")
+    assert ended.status == 2
+    assert "not in UTF-8" in ended.err
+
+
+def test_without_its_model_a_run_matches_by_words_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAIT_CACHE_DIR", str(tmp_path))
+    reply = Routing(tmp_path).route({"text": "给我退款", "routes": ROUTES}, DEFAULT_EMBEDDING)
+    assert reply["matches"][0]["name"] == "refund"
+    assert "words alone" in reply["note"]
+    assert "plait skills fetch" in reply["note"]
+
+
+def test_faulty_settings_are_refused_and_not_replaced_by_the_default(shop):
+    shop.configure(skills={"embeding": "none"})
+    assert "Did you mean 'embedding'?" in shop("skills", "match", "refund").err
+
+
+def fetched(model, root):
+    if (files := ModelFiles(model, root)).needs_download:
+        files.download()
+    return model
+
+
+@pytest.mark.real
+def test_the_default_model_matches_meaning_in_both_languages(tmp_path):
+    routing, model = Routing(tmp_path), fetched(DEFAULT_EMBEDDING, tmp_path)
+    for text, name in [
+        ("把钱退给我", "refund"),
+        ("has the package shipped yet", "parcel"),
+        ("讲个笑话", None),
+    ]:
+        best = routing.route({"text": text, "routes": ROUTES}, model)["matches"][0]
+        assert (best["name"] if best["confidence"] >= ASK else None) == name
+
+
+@pytest.mark.real
+def test_vectors_are_kept_and_an_english_model_leaves_chinese_to_words(tmp_path, monkeypatch):
+    model, request = fetched(ENGLISH_MODEL, tmp_path), {"text": "my money back", "routes": ROUTES}
+    first = Routing(tmp_path).route(request, model)
+    monkeypatch.delattr("plait_resources.knowledge.encoders.local.LocalEmbedder.queries")
+    assert Routing(tmp_path).route(request, model) == first
+    reply = Routing(tmp_path).route(request | {"text": "给我退款"}, model)
+    assert reply["matches"][0]["name"] == "refund"
+    assert "cannot read this language" in reply["note"]
