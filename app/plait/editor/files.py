@@ -30,7 +30,7 @@ def _import_into(root: Path, file: Path) -> "Report":
     home = root / "workflows" if (root / "workflows").is_dir() else root
     stem = slug(file.parent.name if file.stem == "flow.dag" else file.stem, "imported")
     folders = (home / (f"{stem}_{number}" if number > 1 else stem) for number in count(1))
-    return import_workflow(file, next(folder for folder in folders if not folder.exists()))
+    return import_workflow(file, next(folder for folder in folders if not folder.exists()), root)
 
 
 class Files:

@@ -24,7 +24,7 @@ class ImportCard(Card):
 
     def __init__(self, report: Report, show_node: Callable[[str], object]) -> None:
         title = f"Converted {report.converted} of {report.nodes} nodes"
-        super().__init__(title, "import", "warn" if report.left else "good", "card", closable=True)
+        super().__init__(title, "import", "warn" if report.left else "good", "form", closable=True)
         self.show_node = show_node
         left = [(node.id, node.id, node.reason) for node in report.left]
         self._part("Not converted. A run fails when it reaches one of these.", left)

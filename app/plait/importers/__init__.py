@@ -1,12 +1,14 @@
 """Turns another product's workflow into a Plait one. Nothing that it holds is run or contacted."""
 
+import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from plait.checking import check, project_settings
-from plait.folders import SETTINGS_FILE, find_root, name_in
+from plait.folders import SETTINGS_FILE, find_root, name_in, workflow_files
 from plait.importers import dify, promptflow
 from plait.importers.connections import Connections
 from plait.importers.drafting import Draft, slug
@@ -16,13 +18,16 @@ from plait.importers.writing import settings_text, workflow_text
 from plait_engine.document.files import read_text
 from plait_engine.document.layout import format_layout, layout_path
 from plait_engine.document.tree import Document
-from plait_engine.errors import Diagnostic, Invalid
-from plait_resources.settings import read_settings
+from plait_engine.errors import Diagnostic, Failure, Invalid
+from plait_resources.secrets.references import names_in
+from plait_resources.secrets.variables import read_dotenv
+from plait_resources.settings import Settings, read_settings
 
 __all__ = ["Report", "import_workflow", "slug"]
 
 WORKFLOW_FILE = "workflow.yaml"
 _ROUNDS = 4
+_SECRET_NAME = re.compile(r'(?:\$\{(?:secrets\.)?|SECRETS\[")([A-Z][A-Z0-9_]*)')
 
 # Given the connections to fill in, and the nodes that must be left with the reason for each.
 _Converter = Callable[[Connections, dict[str, str]], Draft]
@@ -38,7 +43,7 @@ def import_workflow(file: Path, folder: Path, project: Path | None = None) -> Re
     if folder.is_file() or (folder.suffix.lower() in (".yaml", ".yml") and not folder.is_dir()):
         raise Invalid.because("usage", "An import is several files. Name a folder.", str(folder))
     root = find_root(folder / WORKFLOW_FILE)
-    root = root if project is None or (root / SETTINGS_FILE).exists() else project
+    root = root if project is None or (root / SETTINGS_FILE).exists() else project.resolve()
     try:
         draft, files = _converted(_converter(file), root, folder, str(file))
     except RecursionError:
@@ -69,10 +74,12 @@ def _converted(convert: _Converter, root: Path, folder: Path, source: str) -> tu
     """A node whose conversion fails Plait's own checks is left instead, with the check's words."""
     existing = read_settings(project_settings(root, []), None, [])
     name = name_in(root, folder / WORKFLOW_FILE)
+    variables = _variables_in_use(root, existing)
     refused: dict[str, str] = {}
     errors: list[Diagnostic] = []
     for _ in range(_ROUNDS):
-        draft = convert(Connections(existing, name.removesuffix(WORKFLOW_FILE)), refused)
+        draft = convert(Connections(existing, name.removesuffix(WORKFLOW_FILE), variables), refused)
+        draft.remark_on_secrets()
         draft.wire(draft.steps)
         sections = {key: entries for key, entries in draft.connections.sections.items() if entries}
         text = workflow_text(draft, sections)
@@ -89,6 +96,17 @@ def _converted(convert: _Converter, root: Path, folder: Path, source: str) -> tu
             if error.node in origins:
                 refused.setdefault(origins[error.node], f"What it would become is not valid: {error.message}")
     raise Invalid.because("not-converted", f"It cannot be made a valid workflow: {errors[0].message}", source)
+
+
+def _variables_in_use(root: Path, settings: Settings) -> set[str]:
+    providers = (settings.provider(name).model_dump_json() for name in settings.provider_names())
+    names = {*os.environ, *names_in(settings.model_dump_json() + "".join(providers))}
+    with suppress(Failure):
+        names.update(read_dotenv(root))
+    for path in workflow_files(root) if (root / SETTINGS_FILE).exists() else ():
+        with suppress(Invalid):
+            names.update(_SECRET_NAME.findall(read_text(path, path.name)))
+    return names
 
 
 def _write(files: dict[Path, str]) -> None:

@@ -17,17 +17,21 @@ _VENDORS |= {"mistralai": "mistral", "lm_studio": "lmstudio"}
 _GEMINI = {"top_p": "topP", "top_k": "topK", "stop": "stopSequences"}
 _ANTHROPIC = {"top_p": "top_p", "top_k": "top_k", "stop": "stop_sequences"}
 _OPENAI = ("top_p", "stop", "seed", "presence_penalty", "frequency_penalty", "reasoning_effort", "logit_bias")
+_NEUTRAL = {"top_p": 1, "presence_penalty": 0, "frequency_penalty": 0}
 
 
-def _name(text: str, otherwise: str) -> str:
-    return re.sub(r"[^\w-]+", "-", text.lower()).strip("-")[:50] or otherwise
+def _name(text: str, otherwise: str, signs: str = "-") -> str:
+    return re.sub(rf"[^\w{signs}]+", "-", text.lower()).strip("-")[:50] or otherwise
 
 
 class Connections:
-    """`sections` gathers the entries that `existing`, the settings of the receiving project, lacks."""
+    """`sections` gathers the entries that `existing`, the settings of the receiving project, lacks.
 
-    def __init__(self, existing: Settings, folder: str) -> None:
-        self.existing, self.folder = existing, folder
+    `folder` leads from its root to the new workflow, and `variables` are the names that hold keys already.
+    """
+
+    def __init__(self, existing: Settings, folder: str, variables: set[str]) -> None:
+        self.existing, self.folder, self.variables = existing, folder, variables
         self.sections: dict[str, dict[str, Json]] = {}
         self.needed: dict[tuple[str, str], Connection] = {}
         self._calls: dict[str, dict[str, None]] = {}
@@ -54,11 +58,13 @@ class Connections:
         vendor = _name(vendor.rpartition("/")[2], "vendor")
         provider = _VENDORS.get(vendor, vendor)
         names = {"gemini": _GEMINI, "anthropic": _ANTHROPIC}.get(provider, {key: key for key in _OPENAI})
-        kept = {names[key]: value for key, value in options.items() if key in names}
+        kept = {
+            names[key]: value for key, value in options.items() if key in names and value != _NEUTRAL.get(key)
+        }
         entry: dict[str, Json] = {"provider": provider, "model": model}
         if kept:
             entry["parameters"] = {"generationConfig": kept} if provider == "gemini" else kept
-        stem, models = _name(model.rpartition("/")[2], "model"), self.sections.setdefault("models", {})
+        stem, models = _name(model.rpartition("/")[2], "model", ".-"), self.sections.setdefault("models", {})
         candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         name = next(
             name for name in candidates if (self._known_model(name) or models.get(name, entry)) == entry
@@ -97,7 +103,7 @@ class Connections:
         stem = _name(host, "server") + "_mcp" * (host in (*GROUPS, TOOL_GROUP))
         candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         name = next(name for name in candidates if name not in (*servers, *self.existing.mcp.servers))
-        variable = next(names_like(f"{name}_url"))
+        variable = next(one for one in names_like(f"{name}_url") if one not in self.variables)
         servers[name] = {"type": transport, "url": f"${{{variable}}}"}
         self.need("server", name, f"Set {variable} to the whole address of the server at {host}.", node)
         return name

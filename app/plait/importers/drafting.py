@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from plait.editing.naming import free_name
@@ -10,7 +12,7 @@ from plait.importers.cases import ALWAYS, Cases, When
 from plait.importers.connections import Connections
 from plait.importers.expressions import Value, reference
 from plait.importers.report import Left, Remark
-from plait.importers.secrets import Secrets
+from plait.importers.secrets import MARK, Secrets
 from plait_engine.document.layout import Layout
 from plait_engine.expressions import Need, compile_expression, compile_template
 from plait_engine.node import ERROR_ROUTE
@@ -64,14 +66,14 @@ class Draft:
         self.files: dict[str, str] = {}
         # Where the export had each of its nodes, and its sticky notes.
         self.places: Layout = {}
-        self.count = 0
+        self.count = self.timeout = 0
         self.left: list[Left] = []
         self.remarks: list[Remark] = []
-        self.taken: set[str] = set()
+        self.taken = {"continue"}
         self._numbers: dict[str, int] = {}
 
     def claim(self, wish: str, otherwise: str = "node") -> str:
-        self.taken.add(name := free_name(slug(wish, otherwise), self.taken | {"continue"}, self._numbers))
+        self.taken.add(name := free_name(slug(wish, otherwise), self.taken, self._numbers))
         return name
 
     def remark(self, name: str | None, text: str) -> None:
@@ -83,6 +85,13 @@ class Draft:
         self.left.append(Left(name, reason))
         self.remarks = [remark for remark in self.remarks if remark.id != name]
         self.connections.forget(name)
+
+    def remark_on_secrets(self) -> None:
+        for step in self.all_steps():
+            if step.fields["type"] not in ("code", "unconverted") and MARK.search(str(step.fields)):
+                self.remark(step.id, "A secret was written in its text. It has been taken out.")
+        if MARK.search(str(self.inputs)):
+            self.remark(None, "A secret was written in the default of an input. It has been taken out.")
 
     def runs_of(self, entry: Sequence[Exit]) -> When:
         return self.cases.any_of(way.when for way in entry)
@@ -98,15 +107,16 @@ class Draft:
             own = [way for way in entry if way.node is node]
             if self.runs_of(own) == node.succeeds and not any(map(_is_delicate, own)):
                 entry = [*(way for way in entry if way not in own), node.done]
-        # Routes and plain waits cannot be alternatives to each other, so a route then leads to a marker.
-        is_mixed = len(entry) > 1 and any(not way.route or _is_delicate(way) for way in entry)
-        for number, way in enumerate(entry if is_mixed else ()):
-            if way.route or way.node is None:
-                wish = f"{way.node.id}_{way.route[-1]}" if way.node else "begin"
-                marker = next((s for s in steps if s.entry == [way] and s.fields == _MARKER), None)
-                origin_of_way = way.node.origin if way.node else origin
-                marker = marker or self.add(steps, self.claim(wish), dict(_MARKER), origin_of_way, [way])
-                entry[number] = marker.done
+        if self.runs_of(others := [way for way in entry if way.node]) == runs:
+            entry = others
+        # Routes and plain waits cannot be alternatives to each other, so routes then lead to a marker.
+        if len(entry) > 1 and any(not way.route or _is_delicate(way) for way in entry):
+            apart = [[way] for way in entry if way.node is None or _is_delicate(way)]
+            together = [way for way in entry if way.route and not _is_delicate(way)]
+            entry = [way for way in entry if way.node and not way.route]
+            for ways in filter(None, (together, *apart)):
+                marker = {"type": "set", "value": True}
+                entry.append(self.add(steps, self.claim(f"to_{name}"), marker, "", ways).done)
         steps.append(step := Step(name, fields, origin, entry, runs, runs))
         return step
 
@@ -118,7 +128,8 @@ class Draft:
     def wire(self, steps: list[Step]) -> None:
         """Writes each entry as routes, `after` or `after_any`, unless the node's references say as much."""
         by_id = {step.id: step for step in steps}
-        before: dict[Step, set[Step]] = {}
+        bits = {step: 1 << number for number, step in enumerate(steps)}
+        before: dict[Step, int] = {}
         for step in steps:
             self.wire(step.body)
             needs = list(_needs(step))
@@ -127,7 +138,7 @@ class Draft:
             ]
             sources = [way.node for way in step.entry if way.node]
             step.waits_for = list(dict.fromkeys([*sources, *read]))
-            before[step] = {*step.waits_for}.union(*(before[other] for other in step.waits_for))
+            before[step] = reduce(or_, (bits[other] | before[other] for other in step.waits_for), 0)
             if step.entry[0].route:
                 for way in step.entry:
                     _lead(way, step.id)
@@ -142,14 +153,13 @@ class Draft:
                     source.id
                     for source in sources
                     if source not in musts
-                    and not any(source in before[other] and other.succeeds == step.runs for other in others)
+                    and not any(
+                        bits[source] & before[other] and other.succeeds == step.runs for other in others
+                    )
                 ]
                 step.fields |= {"after": ids} if ids else {}
             elif not any(set(need) == {frozenset([s.id]) for s in sources} for need in _own_needs(step)):
                 step.fields["after_any"] = [source.id for source in sources]
-
-
-_MARKER: dict[str, Json] = {"type": "set", "value": True}
 
 
 def slug(title: str, otherwise: str) -> str:

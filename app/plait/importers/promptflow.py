@@ -69,9 +69,9 @@ def recognises(flow: Json) -> bool:
 
 
 def convert(given: Json, file: Path, connections: Connections, refused: dict[str, str]) -> Draft:
-    folder, secrets = file.resolve().parent, Secrets()
+    folder, secrets = file.resolve().parent, Secrets(connections.variables)
     try:
-        given = secrets.removed_from(given, slug(folder.name, "flow"))
+        given = secrets.removed_from(secrets.defused(given), slug(folder.name, "flow"))
         nodes = [_chosen_variant(given, node) for node in given["nodes"]]
         flow = msgspec.convert(given | {"nodes": nodes}, _Flow)
         order = list(

@@ -27,7 +27,9 @@ class Code:
             text = read_text(path, name).removeprefix("\ufeff").replace("\r\n", "\n")
         except Invalid as refusal:
             raise Unconvertible(f"Its file {name} is of no use. {refusal.diagnostics[0].message}") from None
-        return str(self.draft.secrets.removed_from(text, slug(self.folder.name, "flow")))
+        return str(
+            self.draft.secrets.removed_from(self.draft.secrets.defused(text), slug(self.folder.name, "flow"))
+        )
 
     def adopt(self, name: str, node: str) -> tuple[str, ast.FunctionDef | ast.AsyncFunctionDef, bool]:
         """Copies a tool and the modules that it imports. Gives its file, its function, and whether it only reads."""

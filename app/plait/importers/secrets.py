@@ -1,6 +1,7 @@
 """Takes the secrets out of an export before anything is made of it."""
 
 import re
+from collections.abc import Callable, Iterable
 
 from plait_engine.values import Json
 from plait_resources.secrets.references import KEY_LIKE, is_credential_name, is_placeholder, names_like
@@ -35,9 +36,15 @@ _SHORTEST_ANYWHERE = 8
 class Secrets:
     """Puts `[secret NAME]` where each one stood."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_use: Iterable[str] = ()) -> None:
+        """Under a name that is in use, one service would be sent another's key."""
         self._names: dict[str, str] = {}
-        self._taken: set[str] = set()
+        self._taken = set(in_use)
+
+    @staticmethod
+    def defused(value: Json) -> Json:
+        """A copy in which no mark is the export's own, asking for a secret of the user's."""
+        return _with_texts(value, lambda text: MARK.sub(r"[Secret \1]", text))
 
     def mark(self, secret: str, wish: str) -> str:
         if MARK.fullmatch(secret):
@@ -54,22 +61,14 @@ class Secrets:
         self._names.setdefault(secret, name)
 
     def removed_from(self, value: Json, owner: str) -> Json:
-        """`owner` starts each new name, so that none is a variable that holds another service's key."""
+        """`owner` starts each new name."""
         return self.everywhere(self._found(value, owner, ""))
 
     def everywhere(self, value: Json) -> Json:
         """Without the secrets that have been found so far."""
         known = sorted((text for text in self._names if len(text) >= _SHORTEST_ANYWHERE), key=len)
         pattern = re.compile("|".join([MARK.pattern, *map(re.escape, reversed(known))]))
-
-        def cleaned(part: Json) -> Json:
-            if isinstance(part, dict):
-                return {cleaned(key): cleaned(item) for key, item in part.items()}
-            if isinstance(part, list):
-                return [cleaned(item) for item in part]
-            return pattern.sub(lambda found: self.mark(found[0], ""), part) if isinstance(part, str) else part
-
-        return cleaned(value) if known else value
+        return _with_texts(value, lambda text: pattern.sub(lambda found: self.mark(found[0], ""), text))
 
     def _found(self, value: Json, owner: str, name: str) -> Json:
         if isinstance(value, list):
@@ -97,6 +96,18 @@ class Secrets:
 
         text = _IN_ADDRESS.sub(lambda found: found[1] + self.mark(found[2], f"{owner}_password"), value)
         return _SHAPES.sub(lambda found: self.mark(found[0], f"{owner}_key"), _NAMED.sub(named, text))
+
+
+def holds_secret(value: Json) -> bool:
+    return bool(Secrets().removed_from(value, "") != value)
+
+
+def _with_texts(value: Json, change: Callable[[str], str]) -> Json:
+    if isinstance(value, dict):
+        return {_with_texts(key, change): _with_texts(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _is_secret(name: str, text: str, is_whole: bool) -> bool:

@@ -1,5 +1,7 @@
 """Writes a draft as the YAML that a person would."""
 
+import re
+
 from plait.importers.drafting import Draft, Step
 from plait_engine.document.writing import (
     LINE_WIDTH,
@@ -13,6 +15,7 @@ from plait_engine.document.writing import (
 from plait_engine.values import Json
 
 _FIRST = ("id", "type", "description", "join", "after", "after_any")
+_LAST = ("then", "else", "on_error", "nodes")
 _IDS = ("after", "after_any", "then", "else", "on_error")
 _PROSE = ("prompt", "system", "template", "code")
 
@@ -22,13 +25,20 @@ class _Nodes(list[Json]):
 
 
 def workflow_text(draft: Draft, sections: dict[str, Json]) -> str:
-    head = {"id": draft.name, "description": draft.description.strip(), "inputs": draft.inputs}
-    lines = _block({key: value for key, value in head.items() if value}, open_keys=("inputs",))
-    lines += ["", *_entry("nodes", _nodes(draft.steps))]
+    head = {"id": draft.name, "description": draft.description.strip(), "timeout": draft.timeout}
+    lines = _block(
+        {key: value for key, value in (head | {"inputs": draft.inputs}).items() if value}, ("inputs",)
+    )
+    lines = [*_spaced(lines), *_entry("nodes", _nodes(draft.steps))]
     if draft.outputs:
-        lines += ["", *_entry("outputs", draft.outputs, is_open=True)]
-    text = "\n".join([f"# Imported from {draft.source}.", "workflow:", *indented(lines, 2), ""])
-    return f"{text}\n{settings_text(sections)}" if sections else text
+        lines = [*_spaced(lines), *_entry("outputs", draft.outputs, is_open=True)]
+    lines = [f"# Imported from {draft.source}.", "workflow:", *indented(lines, 2)]
+    return "\n".join([*_spaced(lines), settings_text(sections)] if sections else [*lines, ""])
+
+
+def _spaced(lines: list[str]) -> list[str]:
+    """A text that keeps its last blank lines would take in one more."""
+    return [*lines, ""] if lines and lines[-1].strip() else lines
 
 
 def settings_text(sections: dict[str, Json]) -> str:
@@ -44,7 +54,8 @@ def _nodes(steps: list[Step]) -> _Nodes:
         for key in _IDS:
             if isinstance(fields.get(key), list) and len(fields[key]) == 1:
                 fields[key] = fields[key][0]
-        written.append({key: fields[key] for key in (*_FIRST, *fields) if key in fields})
+        keys = (*_FIRST, *(key for key in fields if key not in _LAST), *_LAST)
+        written.append({key: fields[key] for key in keys if key in fields})
     return written
 
 
@@ -73,7 +84,7 @@ def _fits_a_line(value: Json) -> bool:
     """Brackets would put every reference in quotes, so a collection that holds one is a block."""
     if isinstance(value, dict | list):
         members = value.values() if isinstance(value, dict) else value
-        return all(map(_fits_a_line, members)) and len(inline(value, False).encode()) < LINE_WIDTH - 16
+        return all(map(_fits_a_line, members)) and len(inline(value, False)) < LINE_WIDTH - 16
     return not isinstance(value, str) or not ("\n" in value or ("${" in value and is_plain(value, False)))
 
 
@@ -85,20 +96,19 @@ def _entry(key: str, value: Json, is_open: bool = False) -> list[str]:
         and (is_open or isinstance(value, _Nodes) or not _fits_a_line(value))
     ):
         return [head, *indented(_block(value) if isinstance(value, dict) else _items(value), 2)]
-    if isinstance(value, str) and suits_block(value):
+    # A last line of spaces alone could not be told from the space between nodes.
+    if isinstance(value, str) and suits_block(value) and not re.search(r"\n[ \t]+\n*\Z", value):
         is_awkward = not is_plain(value, False) and ('"' in value and "'" in value)
         if "\n" in value or is_awkward or (key in _PROSE and len(value) > LINE_WIDTH):
-            # A block that keeps its last blank lines would also take in the one before the next node.
-            if chomping(value) != "+":
-                header = "|" + "2" * needs_indicator(value) + chomping(value)
-                return [f"{head} {header}", *indented(value.removesuffix("\n").split("\n"), 2)]
+            header = "|" + "2" * needs_indicator(value) + chomping(value)
+            return [f"{head} {header}", *indented(value.removesuffix("\n").split("\n"), 2)]
     return [f"{head} {inline(value, False)}"]
 
 
 def _items(items: list[Json]) -> list[str]:
     lines: list[str] = []
     for item in items:
-        lines += [""] * (isinstance(items, _Nodes) and bool(lines))
+        lines += _spaced(lines[-1:])[1:] if isinstance(items, _Nodes) else []
         if isinstance(item, dict) and item and (isinstance(items, _Nodes) or not _fits_a_line(item)):
             first, *rest = _block(item)
             lines += [f"- {first}", *indented(rest, 2)]

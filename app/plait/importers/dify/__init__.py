@@ -1,6 +1,5 @@
 """Converts a Dify export. A Dify node runs once its edges have settled, if any one of them was taken."""
 
-import copy
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,12 +8,12 @@ from plait.importers.cases import ALWAYS, When
 from plait.importers.connections import Connections
 from plait.importers.dify import basic, conditions, containers, data, lists, models, people, tools, web
 from plait.importers.dify.export import BODY_STARTS, Export, Source
-from plait.importers.dify.variables import CONVERSATION, Variables, is_secret
+from plait.importers.dify.variables import CONVERSATION, Variables
 from plait.importers.dify.work import FAIL_BRANCH, Scope, Work, typed
 from plait.importers.drafting import Draft, Exit, slug
 from plait.importers.expressions import Unconvertible, Value, keyed, literal
 from plait.importers.report import Left
-from plait.importers.secrets import Secrets
+from plait.importers.secrets import Secrets, holds_secret
 from plait_engine.errors import Invalid
 from plait_engine.values import Json
 
@@ -58,6 +57,8 @@ _FEATURES = {
     "speech_to_text": "Speech to text was on, and was not kept.",
     "suggested_questions_after_answer": "Suggested follow-up questions were on, and were not kept.",
 }
+# Dify's limit for a run, which only a long workflow comes near.
+_SECONDS = 1200
 _DISPLAY = (
     "selected",
     "title",
@@ -82,9 +83,9 @@ def recognises(export: Json) -> bool:
 
 
 def convert(given: Json, file: Path, connections: Connections, refused: dict[str, str]) -> Draft:
-    secrets = Secrets()
+    secrets = Secrets(connections.variables)
     try:
-        given = basic.as_graph(given) if "model_config" in given else copy.deepcopy(given)
+        given = basic.as_graph(given) if "model_config" in given else dict(given)
         Export(given)
         export = Export(_without_secrets(given, secrets))
     except _MALFORMED as fault:
@@ -104,10 +105,12 @@ def _without_secrets(given: Json, secrets: Secrets) -> Json:
         slug(str((given.get("app") or {}).get("name")), "").encode("ascii", "ignore").decode().strip("_")
         or "dify"
     )
+    given["workflow"] = workflow = secrets.defused(workflow)
     for variable in workflow.get("environment_variables") or ():
-        if is_secret(variable) and isinstance(variable.get("value") or "", str):
+        if variable.get("value_type") == "secret" or holds_secret(variable):
             name = secrets.new_name(f"{app}_{variable['name']}")
-            secrets.learn(variable.get("value") or "", name)
+            secrets.removed_from(variable.get("value"), app)
+            secrets.learn(str(variable.get("value") or ""), name)
             variable |= {"value_type": "secret", "value": f"[secret {name}]"}
     for node in workflow["graph"]["nodes"]:
         if node["data"].get("type") == "http-request":
@@ -146,6 +149,8 @@ class _Conversion:
             draft.outputs["memory"] = {
                 slot[1]: draft.read(self.variables.slots[slot], ALWAYS) for slot in changed
             }
+        if any(node.body for node in export.top) or sum(node.type == "llm" for node in export.top) > 4:
+            draft.timeout = _SECONDS
         for key, words in _FEATURES.items():
             feature = export.features.get(key)
             if feature.get("enabled") if isinstance(feature, dict) else feature:

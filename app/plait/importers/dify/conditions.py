@@ -4,6 +4,7 @@ from plait.importers.dify import lists
 from plait.importers.dify.export import REFERENCE
 from plait.importers.dify.work import Work, typed
 from plait.importers.expressions import Unconvertible, Value, literal, needed
+from plait.importers.secrets import MARK
 from plait_engine.values import Json
 
 _SIGNS = {"=": "==", "≠": "!=", "≥": ">=", "≤": "<=", "is": "==", "is not": "!=", ">": ">", "<": "<"}
@@ -39,6 +40,8 @@ def _comparison(work: Work, condition: Json) -> str:
     if value.type == "array[file]" and operator in ("contains", "not contains", "all of"):
         return work.read(lists.files_match(work, value, condition["sub_variable_condition"]))
     actual, expected = work.read(value), condition.get("value")
+    if MARK.search(str(expected)):
+        raise Unconvertible("It compares with a secret, which Plait gives only to requests and code.")
     if operator in ("empty", "not empty"):
         return f"{'not ' * (operator == 'not empty')}empty({actual})"
     if operator in _NULL:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from plait.importers.dify.conditions import test_of
 from plait.importers.dify.variables import ANSWER, Slot, zero
 from plait.importers.dify.work import Scope, Work, typed
-from plait.importers.drafting import Draft, Step
+from plait.importers.drafting import Draft, Exit, Step
 from plait.importers.expressions import Unconvertible, Value, combined, joined, keyed, literal, plain
 from plait.importers.cases import When
 from plait_engine.errors import Failure
@@ -68,7 +68,9 @@ class _Body:
             work.convert_body(work.source, self.scope, self.runs)
             if not self.scope.steps:
                 raise Unconvertible("It has no nodes that do anything.")
-            yield Work(work.source, work.name, self.scope, work.entry, variables, work.convert_body)
+            yield Work(
+                work.source, work.name, self.scope, [Exit(None, self.runs)], variables, work.convert_body
+            )
         finally:
             variables.slots, variables.written = slots, written
 

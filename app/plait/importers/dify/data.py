@@ -1,11 +1,13 @@
 """The nodes that take values in, reshape them and give them out."""
 
+import re
+
 from plait.editing.naming import free_name
 from plait.importers import python
 from plait.importers.cases import ALWAYS
 from plait.importers.dify.variables import Slot, constant, zero
 from plait.importers.dify.work import Work, typed
-from plait.importers.expressions import Option, Unconvertible, Value, combined, keyed, literal, plain
+from plait.importers.expressions import Option, Unconvertible, Value, combined, keyed, literal, needed, plain
 from plait.importers.secrets import MARK
 from plait_engine.values import Json
 
@@ -14,6 +16,7 @@ _INPUT_TYPES |= {"file-list": "array[file]"}
 _CONVERSATION_INPUTS = ("message", "history", "memory")
 _OPERATIONS = {"append": "{} + [{}]", "extend": "{} + {}", "+=": "{} + {}", "-=": "{} - {}"}
 _OPERATIONS |= {"*=": "{} * {}", "/=": "{} / {}"}
+_GIVES_NULL = re.compile(r"None|\b(?:get|loads?|json|groups?|pop|literal_eval|eval)\(|\.(?:text|string)\b")
 _REMOVALS = {"remove-first": "slice({}, 1)", "remove-last": "slice({}, 0, -1)"}
 
 
@@ -52,7 +55,9 @@ def _input(work: Work, name: str, kind: str, variable: Json) -> Value:
         schema["enum"] = variable["options"]
     elif kind == "string" and variable.get("max_length"):
         schema["maxLength"] = int(variable["max_length"])
-    if variable.get("default") not in (None, "") and "file" not in kind:
+    if MARK.search(str(variable.get("default"))):
+        work.draft.remark(None, f"The default of the input '{name}' held a secret, and was taken out.")
+    elif variable.get("default") not in (None, "") and "file" not in kind:
         schema["default"] = typed(variable["default"], kind)
     elif not variable.get("required"):
         has_zero = kind in ("string", "boolean", "array[file]") and "enum" not in schema
@@ -64,7 +69,8 @@ def _input(work: Work, name: str, kind: str, variable: Json) -> Value:
 def end(work: Work) -> None:
     values = work.arguments(work.data.get("outputs"))
     is_plain = all(
-        len(value.options) == 1 and value.options[0].when == work.runs for value in values.values()
+        len(value.options) == 1 and value.options[0].when == work.runs and value.options[0].gap != "absent"
+        for value in values.values()
     )
     if not is_plain and work.runs == ALWAYS:
         values = {name: Value.of(work.read(value)[2:-1]) for name, value in values.items()}
@@ -91,8 +97,6 @@ def answer(work: Work) -> None:
 
 
 def template(work: Work) -> None:
-    if MARK.search(work.data["template"]):
-        work.remark("A secret was written in its text. It has been taken out.")
     fields = work.jinja(work.data["template"], work.arguments(work.data.get("variables")))
     work.gives(output=work.attempt(fields).value("string"))
 
@@ -121,7 +125,14 @@ def code(work: Work) -> None:
     python.need_packages(work.draft, tree, work.name)
     step = work.attempt(fields | {"code": python.with_secrets(work.draft, source, work.name, secrets)})
     kinds = {name: one["type"] for name, one in (data.get("outputs") or {}).items()}
-    work.outputs = lambda name: Value.of(keyed(step.id, name), step.succeeds, kinds.get(name, ""), "null")
+    # Most code cannot give null, and what reads it is plainer without a default.
+    is_simple = not _GIVES_NULL.search(source) and all(
+        value.type in ("string", "number") and needed(work.draft.cases, value, step.runs)[1]
+        for value in arguments.values()
+    )
+    work.outputs = lambda name: Value.of(
+        keyed(step.id, name), step.succeeds, kinds.get(name, ""), "" if is_simple else "null"
+    )
 
 
 def aggregator(work: Work) -> None:
@@ -130,8 +141,8 @@ def aggregator(work: Work) -> None:
         return Value(tuple(one for value in values for one in value.options), group.get("output_type") or "")
 
     def read(value: Value, code: str) -> Value:
-        is_sure = "?? null" not in work.read(value) and not any(one.gap for one in value.options)
-        return Value.of(code, work.runs, value.type, "" if is_sure and value.options else "null")
+        is_sure = needed(work.draft.cases, value, work.runs)[1]
+        return Value.of(code, work.runs, value.type, "" if is_sure else "null")
 
     settings = work.data.get("advanced_settings") or {}
     if not settings.get("group_enabled"):

@@ -12,6 +12,7 @@ from plait.importers.drafting import Exit
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
 from plait_engine.errors import listed
 from plait_engine.values import Json, from_json
+from plait_nodes.router import Router
 
 _TOKEN_LIMITS = (
     "max_tokens",
@@ -170,12 +171,15 @@ def question_classifier(work: Work) -> None:
             raise Unconvertible("The name of one of its classes holds a variable.")
         labels[str(one["id"]).lower()] = label = name if is_label else f"class_{number}"
         routes[label] = {} if is_label else {"description": str(one["name"])}
-    fields = {"type": "router", "model": _model(work, data["model"])["model"]}
-    fields["input"] = work.as_text(work.value(data["query_variable_selector"]), alone=True)
-    instructions = work.text(data.get("instruction")).strip()
+    model = {key: value for key, value in _model(work, data["model"]).items() if key != "max_tokens"}
+    fields = {"type": "router", **model}
+    fields["input"] = work.read(work.value(data["query_variable_selector"]))
     if history := _history(work, data.get("memory")):
-        instructions = f"{instructions}\n\nThe conversation so far: {work.read(history)}".lstrip()
-    fields |= {"instructions": instructions} if instructions else {}
+        fields["messages"] = work.read(history)
+    if instructions := work.text(data.get("instruction")).strip():
+        fields["instructions"] = instructions
+    if len(routes) > Router.model_fields["shortlist"].default:
+        fields["shortlist"] = len(routes)
     step = work.attempt(fields | {"act_from": 0, "ask_from": 0, "routes": routes, "default": []})
     if "class_name" in work.source.read:
         names = {label: str(one["name"]) for label, one in zip(routes, data["classes"], strict=True)}

@@ -4,7 +4,6 @@ import re
 
 from plait.importers.dify.work import Work
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
-from plait_engine.errors import listed
 from plait_engine.values import Json
 
 _FIELD = re.compile(r"\{\{#\$output\.(\w+)#\}\}")
@@ -24,7 +23,7 @@ def human_input(work: Work) -> None:
     choices = [name for name in actions if name != refusal]
     message = work.text(_FIELD.sub(r"[\1]", data.get("form_content") or data.get("title") or "")).strip()
     if len(choices) > 1:
-        offers = listed([f"{name} ({actions[name]})" for name in choices])
+        offers = ", ".join(f"{name} ({actions[name]})" for name in choices)
         message += plain(f"\n\nSet 'action' to one of these: {offers}.")
         form = {"action": choices[0]} | form
     fields: dict[str, Json] = {"type": "approval", "message": message}
@@ -47,16 +46,17 @@ def human_input(work: Work) -> None:
         kept = work.add({"type": "set", "value": f"${{{work.name}.data}}"}, "rejected")
         values = values.otherwise(kept.value())
     work.exits[(refusal or _TIMEOUT).lower()], work.entry = work.entry, [yes]
-    for name in choices:
-        if len(choices) > 1:
-            test = f"${{{keyed(f'{work.name}.data', 'action')}}} == {literal(name)}"
-            yes, no = work.branch({"type": "condition", "if": test}, name)
-            work.entry = [no]
-        work.exits[name.lower()] = [yes]
     if len(choices) > 1:
-        # A mistyped action must not end the run as if all were well.
-        complaint = {"type": "template", "template": "{{ action_is_none_of_those_offered }}"}
-        work.add(complaint, "unknown_action")
+        # The lookup fails at a mistyped action, which must not count as the last one.
+        offered = work.add(
+            {"type": "set", "value": {name: plain(actions[name]) for name in choices}}, "actions"
+        )
+        work.add({"type": "set", "value": f"${{{offered.id}[{work.name}.data.action]}}"}, "chosen")
+    for name in choices[:-1]:
+        test = f"${{{work.name}.data.action}} == {literal(name)}"
+        yes, no = work.branch({"type": "condition", "if": test}, name)
+        work.exits[name.lower()], work.entry = [yes], [no]
+    work.exits[choices[-1].lower()] = work.entry
     work.entry = []
     work.outputs = lambda name: values.through(keyed("{}", name), "string") if name in form else Value()
 

@@ -7,7 +7,6 @@ from plait.importers.dify.export import Export, Source, around
 from plait.importers.drafting import START, Draft, Step
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
 from plait_engine.values import Json
-from plait_resources.secrets.references import is_credential_name
 
 # A conversation's or a loop's variable: its owner, and its name.
 Slot: TypeAlias = tuple[str, str]
@@ -116,7 +115,3 @@ def zero(type: str) -> Json:
 
 def constant(value: Json, type: str = "") -> Value:
     return Value.of(literal(value), type=type)
-
-
-def is_secret(variable: Json) -> bool:
-    return bool(variable.get("value_type") == "secret" or is_credential_name(str(variable.get("name"))))

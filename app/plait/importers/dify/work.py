@@ -9,7 +9,6 @@ from plait.importers.dify.export import REFERENCE, Source
 from plait.importers.dify.variables import Outputs, Variables
 from plait.importers.drafting import Draft, Exit, Step
 from plait.importers.expressions import Option, Value, joined, keyed, needed, plain
-from plait.importers.secrets import MARK
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.values import Json, from_json
 
@@ -74,8 +73,9 @@ class Work:
     def as_text(self, value: Value, *, alone: bool) -> str:
         """A reference that stands alone would keep its type."""
         if alone and value.type != "string":
-            whole = self.read(value, '""')
-            return f"${{str({whole[2:-1]})}}" if "??" not in whole else whole + '${""}'
+            if any(one.gap == "null" for one in value.options):
+                return self.read(value, '""') + '${""}'
+            value = value.through("str({})", "string")
         return self.read(value, '""')
 
     def text(
@@ -87,8 +87,6 @@ class Work:
         for number, part in enumerate(parts):
             if number % 2 == 0:
                 pieces.append(plain(part))
-                if MARK.search(part):
-                    self.remark("A secret was written in its text. It has been taken out.")
             else:
                 value = self.value(part.split(".")) if "." in part else known.get(part, Value())
                 is_alone = parts[::2] == ["", ""]
