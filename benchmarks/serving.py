@@ -1,4 +1,4 @@
-"""`plait serve` with its default settings, under load from another process: `python benchmarks/serving.py`.
+"""`plait serve` with its default settings, under load: `python benchmarks/serving.py [--no-peers]`.
 
 It needs the extra `serve`, and Linux or macOS. The model is benchmarks/models_server.py, on loopback.
 """
@@ -19,7 +19,7 @@ from pathlib import Path
 
 import aiohttp
 
-from harness import Verdict, report
+from harness import Verdict, peer_python, report
 from plait import History
 
 SLOW_RUNS, CLIENTS, SECONDS = 1000, 32, 8
@@ -27,6 +27,7 @@ SLOW_RUNS, CLIENTS, SECONDS = 1000, 32, 8
 MODEL_SECONDS = 20
 # The usual limit on open files, which the server must raise by itself.
 OPEN_FILES = 1024
+PEERS = ["langgraph", "langgraph-checkpoint-sqlite", "aiosqlite", "fastapi", "uvicorn", "httptools"]
 WORKFLOWS = {
     "small": """[
         {id: double, type: set, value: "${trigger.n * 2}"},
@@ -53,10 +54,15 @@ def make_project(root: Path, port: int) -> None:
 
 
 class Server:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, peer: Path | None = None) -> None:
         limited = f'ulimit -S -n {OPEN_FILES}; exec "$0" -m plait serve "$1" --port 0'
         began = time.perf_counter()
-        self.process = subprocess.Popen(["sh", "-c", limited, sys.executable, root], stderr=subprocess.PIPE)
+        self.process = subprocess.Popen(
+            [peer, Path(__file__).with_name("serving_langgraph.py"), root]
+            if peer
+            else ["sh", "-c", limited, sys.executable, root],
+            stderr=subprocess.PIPE,
+        )
         self.url = re.search(r"http://\S+", self.process.stderr.readline().decode())[0]
         self.start_seconds = time.perf_counter() - began
         token = (root / ".plait" / "caller.token").read_text().strip()
@@ -97,7 +103,7 @@ class Server:
         await self.http.close()
 
 
-async def throughput(server: Server, workflow: str, least: int | None) -> Verdict:
+async def throughput(server: Server, workflow: str, what: str) -> tuple[float, Verdict]:
     await server.run(workflow, 0)
     numbers, delays = count(), []
     began, cpu = time.perf_counter(), server.cpu_seconds()
@@ -114,8 +120,7 @@ async def throughput(server: Server, workflow: str, least: int | None) -> Verdic
     rate, cost = len(delays) / (time.perf_counter() - began), (server.cpu_seconds() - cpu) / len(delays)
     slowest = statistics.quantiles(delays, n=100)[-1]
     figure = f"{rate:,.0f} a second; {cost * 1000:.2f} ms of CPU each; 99% within {slowest * 1000:.0f} ms"
-    what = f"Runs of {'three nodes' if workflow == 'small' else 'one model call'}, {CLIENTS} clients"
-    return Verdict(what, figure, f"≥ {least} a second" if least else "", least and rate >= least)
+    return rate, Verdict(f"{what}, {CLIENTS} clients", figure)
 
 
 async def kill_under_load(root: Path, server: Server) -> list[Verdict]:
@@ -171,12 +176,26 @@ async def kill_under_load(root: Path, server: Server) -> list[Verdict]:
     ]
 
 
+async def beside_peer(root: Path, ours: float) -> list[Verdict]:
+    server = Server(root, peer_python("serving", PEERS))
+    try:
+        rate, verdict = await throughput(server, "small", "The same on LangGraph, SQLite and FastAPI")
+    finally:
+        await server.kill()
+    return [verdict, Verdict("Plait against that", f"{ours / rate:.1f}×", "≥ 2×", ours >= 2 * rate)]
+
+
 async def measure(root: Path) -> list[Verdict]:
     server = Server(root)
     try:
-        verdicts = [Verdict("Listening after", f"{server.start_seconds:.2f} s")]
-        verdicts += [await throughput(server, "small", 200), await throughput(server, "quick", None)]
-        return [*verdicts, *await kill_under_load(root, server)]
+        rate, small = await throughput(server, "small", "Runs of three nodes")
+        return [
+            Verdict("Listening after", f"{server.start_seconds:.2f} s"),
+            small._replace(target="≥ 200 a second", met=rate >= 200),
+            *([] if "--no-peers" in sys.argv else await beside_peer(root, rate)),
+            (await throughput(server, "quick", "Runs of one model call"))[1],
+            *await kill_under_load(root, server),
+        ]
     finally:
         await server.kill()
 

@@ -36,7 +36,7 @@ async def test_a_session_keeps_its_history_and_memory_across_a_restart(served):
     assert (await say(served, "")).json()["status"] == "failed"
     await served.stop()
     await served.start()
-    assert (await say(served, "other", "韩梅梅")).json()["reply"] == "other #0"
+    assert (await say(served, "other", "shop/韩梅梅")).json()["reply"] == "other #0"
     second = (await say(served, "再见")).json()
     assert served.project.trace(second["run_id"]).root.input == {
         "message": "再见",

@@ -19,13 +19,13 @@ from plait.server.following import Follower
 from plait.server.guard import answer
 from plait.server.service import ENDED, Decision, Service, Waiting
 from plait.server.tokens import Role, source_of
-from plait_engine.errors import Diagnostic, Failure, Invalid
+from plait_engine.errors import Diagnostic, Failure, Invalid, listed
 from plait_engine.journal import RunSummary
 from plait_engine.questions import Action
 from plait_engine.trace import RunStatus
 from plait_engine.values import Json, check, to_json
 
-BodyT = TypeVar("BodyT")
+BodyT = TypeVar("BodyT", bound=Struct)
 
 _WAIT = "The most seconds to wait for the run. After that, the answer is 202 and the run goes on."
 Wait = Annotated[float, Query(ge=0, le=600, description=_WAIT)]
@@ -107,7 +107,9 @@ async def _read(request: Request, shape: type[BodyT]) -> BodyT:
         check(body)
     except (ValueError, RecursionError, Failure) as fault:
         cause = str(fault).removeprefix("too-large: ").rstrip(".")
-        raise Invalid.because("bad-input", f"The body cannot be used: {cause}. See /docs.") from None
+        keys = listed(shape.__struct_fields__)
+        message = f"The body cannot be used: {cause}. Send a JSON object. Its keys may be: {keys}."
+        raise Invalid.because("bad-input", message) from None
     return body
 
 
@@ -116,7 +118,9 @@ def _standing(result: Result) -> Response:
     return answer(result, 200 if is_settled else 202, {"Location": f"/v1/runs/{result.run_id}"})
 
 
-@router.post("/workflows/{workflow:path}/sessions/{session}/turns", **described(Reply, Message, "caller"))
+@router.post(
+    "/workflows/{workflow:path}/sessions/{session:path}/turns", **described(Reply, Message, "caller")
+)
 async def say(
     request: Request, workflow: WorkflowId, session: Session, wait: Wait = WAIT_SECONDS, key: Key = None
 ) -> Response:
@@ -129,7 +133,9 @@ async def say(
     return _standing(Reply(**msgspec.structs.asdict(result), reply=reply))
 
 
-@router.get("/workflows/{workflow:path}/sessions/{session}/turns", **described(list[Turn], None, "caller"))
+@router.get(
+    "/workflows/{workflow:path}/sessions/{session:path}/turns", **described(list[Turn], None, "caller")
+)
 async def list_turns(request: Request, workflow: WorkflowId, session: Session) -> Response:
     """A conversation so far, oldest turn first."""
     service = _service(request, "caller")

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Collection
 from math import inf
 
@@ -13,6 +14,8 @@ ROUND_SECONDS = 0.5
 # How long a run that could not be carried on is left alone.
 _REST_SECONDS = 60
 _AT_ONCE = 50
+# A run that breaks off again and again, as on a full disk, would pay for the same call each time.
+_MOST_RESUMES = 3
 # However many runs wait, looking them over takes only a small share of the time.
 _LOOKS_A_SECOND = 5000
 
@@ -24,6 +27,7 @@ class Keeper:
         self.service, self.vias = service, vias
         self._deadlines: dict[RunSummary, float] = {}
         self._tried: dict[str, float] = {}
+        self._resumes = Counter[str]()
 
     async def keep(self) -> None:
         complaint = ""
@@ -59,7 +63,14 @@ class Keeper:
                 self._deadlines[run] = min((one.deadline or inf for one in asked), default=inf)
             # It may have been stopped while the runs before it were seen to, and resuming would undo that.
             if self._may_be_due(run) and service.project.journal.find(run.run_id) == run:
+                if run.status == "interrupted" and self._resumes[run.run_id] >= _MOST_RESUMES:
+                    self._tried[run.run_id] = inf
+                    log.error(
+                        "Run %s keeps breaking off. Mend the cause, then use `plait resume`.", run.run_id
+                    )
+                    return
                 await service.resume(run.run_id)
+                self._resumes[run.run_id] += run.status == "interrupted"
         except PlaitError as problem:
             self._tried[run.run_id] = time.time()
             log.warning("Run %s cannot be carried on: %s", run.run_id, problem)

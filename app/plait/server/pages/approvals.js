@@ -62,7 +62,7 @@ function field(name, value, schema) {
   const first = value === undefined ? "" : isText ? value : JSON.stringify(value, null, 2);
   const box = options
     ? make("select", {}, ...["", ...options].map((option) => make("option", {}, asText(option))))
-    : make("textarea", { className: isText ? "" : "json", rows: Math.min(first.split("\n").length, 12) });
+    : make("textarea", { className: isText ? "" : "json", rows: Math.min(first.split("\n").length + Math.floor(first.length / 40), 16) });
   if (options) box.selectedIndex = options.indexOf(value) + 1;
   else box.value = inert(first);
   const untouched = box.value;
