@@ -4,14 +4,14 @@ import time
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from plait import wording
 from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.theme import SEVERITY_LOOKS, STATUS_LOOKS
-from plait.editor.kit.widgets import button, column, framed, label, restyle, row, tab_bar
+from plait.editor.kit.widgets import Elided, button, column, framed, row, tab_bar
 from plait.editor.state.run_view import RunView
 from plait.editor.state.workspace import Workspace
 from plait.editor.timeline.changes import Changes
@@ -55,15 +55,14 @@ class Timeline(QFrame):
         }
         for name in TABS:
             self.pages.addWidget(own[name] if name in own else others[name])
-        self.summary = label("", "muted")
+        self.summary = Elided(align=Qt.AlignmentFlag.AlignRight)
         self.resume = button("Resume", self.resume_wanted.emit, "link")
         self.keep = button("Save as a test", self.test_wanted.emit, "link")
         self.resume.hide()
         self.keep.hide()
-        strip = framed(
-            row(self.tabs, "stretch", self.summary, self.resume, self.keep, margins=(6, 0, 14, 0)), "strip"
-        )
-        self.setLayout(column(strip, self.pages, gap=0))
+        strip = row(self.tabs, self.summary, self.resume, self.keep, margins=(6, 0, 14, 0))
+        strip.setStretchFactor(self.summary, 1)
+        self.setLayout(column(framed(strip, "strip"), self.pages, gap=0))
         self._rerun, self._recheck = Paced(self, self._follow_run), Paced(self, self._follow_problems, 100)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
         self.spans.span_picked.connect(self.span_picked)
@@ -88,8 +87,8 @@ class Timeline(QFrame):
         sheet = self.workspace.current
         view = sheet.run if sheet else RunView()
         trace = view.trace
+        self.summary.tone = "bad" if trace and trace.status == "failed" else "muted"
         self.summary.setText(_summary(view))
-        restyle(self.summary, "tone", "bad" if trace and trace.status == "failed" else "muted")
         self.resume.setText(_RESUMING.get(trace.status if trace else "", ""))
         is_own = not (view.live or view.exported)
         self.resume.setVisible(is_own and bool(self.resume.text()))
