@@ -36,7 +36,6 @@ class TopBar(QFrame):
         parts.addSpacing(8)
         parts.addWidget(self.place, 1)
         parts.addWidget(search)
-        parts.addStretch(1)
         for part in (self.health, *map(action_tool, (actions["Step"], self.pause, self.stop)), self.run):
             parts.addWidget(part)
         self.setLayout(parts)
