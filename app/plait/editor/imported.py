@@ -40,7 +40,9 @@ class ImportCard(Card):
         for entry in entries[:_MOST_SHOWN]:
             self.content.addLayout(self._entry(*entry))
         if (more := len(entries) - _MOST_SHOWN) > 0:
-            self.content.addWidget(label(f"There are {more} more, which plait import lists.", "muted", wrap=True))
+            self.content.addWidget(
+                label(f"There are {more} more, which plait import lists.", "muted", wrap=True)
+            )
 
     def _entry(self, title: str | None, node: str | None, words: str) -> QVBoxLayout:
         parts = column(gap=2)

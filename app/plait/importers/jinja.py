@@ -12,6 +12,10 @@ _PATH = r"(?!loop\.)[^\W\d]\w*(?:\.\w+|\[[^\[\]{}]+\])+"
 _MAY_BE_UNDEFINED = re.compile(
     rf"(\{{\{{-?\s*{_PATH}(?=\s*-?\}}\}})|\{{%[-+]?\s*(?:el)?if\s+(?:not\s+)?{_PATH}(?=\s*[-+]?%\}}))"
 )
+_RAW = re.compile(r"\{%[-+]?\s*raw\b.*?endraw\s*[-+]?%\}", re.DOTALL)
+_TAG = re.compile(
+    rf"(^[ \t]+)?({_RAW.pattern}|\{{%.*?%\}}|\{{#.*?#\}}|\{{\{{.*?\}}\}})(\n?)", re.DOTALL | re.MULTILINE
+)
 
 
 def _parsed(source: str) -> nodes.Template:
@@ -45,12 +49,21 @@ def arguments_for(source: str, known: Collection[str]) -> list[str]:
     return [name for name in known if name in read] + sorted(read.difference(known))
 
 
-def lenient(source: str) -> str:
-    """Plait's Jinja fails at a missing key, where the usual one writes nothing."""
-    return source if "raw" in source else _MAY_BE_UNDEFINED.sub(r"\1 | default", source)
+def fitted(source: str, *, keeps_line_ends: bool) -> str:
+    """The template with Plait's two departures from plain Jinja undone.
 
+    Plait's fails at a missing key. It also drops the space around a block tag, unless the tag has a +.
+    """
 
-def keeping_space(source: str, *, line_ends: bool) -> str:
-    """Plait's Jinja drops the space before a block tag and the line end after it, unless the tag has a +."""
-    source = re.sub(r"(?m)^([ \t]+\{[%#])(?![-+])", r"\1+", source)
-    return re.sub(r"(?<![-+])(?<!raw )([%#]\}\n)", r"+\1", source) if line_ends else source
+    def tag(found: re.Match[str]) -> str:
+        space, written, line_end = found[1] or "", found[2], found[3]
+        if not _RAW.match(written):
+            written = _MAY_BE_UNDEFINED.sub(r"\1 | default", written)
+        if not written.startswith("{{"):
+            if space and written[2] not in "-+":
+                written = f"{written[:2]}+{written[2:]}"
+            if line_end and keeps_line_ends and written[-3] not in "-+":
+                written = f"{written[:-2]}+{written[-2:]}"
+        return space + written + line_end
+
+    return _TAG.sub(tag, source)

@@ -271,7 +271,7 @@ class _Conversion:
         return {
             "type": "template",
             "args": args,
-            "template": jinja.keeping_space(jinja.lenient(source), line_ends=False),
+            "template": jinja.fitted(source, keeps_line_ends=False),
         }
 
     def prompt(self, node: _Node) -> dict[str, Json]:

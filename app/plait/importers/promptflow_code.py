@@ -50,7 +50,7 @@ class Code:
             local = {module: found for module in _modules(tree) if (found := self._module(module, file))}
             waiting += [path for found in local.values() for path in found]
             python.need_packages(self.draft, tree, node, frozenset(m.partition(".")[0] for m in local))
-            only_reads = only_reads and python.only_reads(tree)
+            only_reads = only_reads and python.only_reads(tree, local)
             files[file] = python.with_secrets(self.draft, code, node, {})
         if not only_reads:
             self.draft.remark(

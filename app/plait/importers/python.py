@@ -3,7 +3,7 @@
 import ast
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from plait.importers.drafting import Draft
 from plait.importers.expressions import Unconvertible
@@ -39,8 +39,8 @@ def names_of(tree: ast.Module) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def only_reads(tree: ast.Module) -> bool:
-    return _PURE.issuperset(imports_of(tree)) and _IMPURE_NAMES.isdisjoint(names_of(tree))
+def only_reads(tree: ast.Module, local: Collection[str] = ()) -> bool:
+    return {*_PURE, *local}.issuperset(imports_of(tree)) and _IMPURE_NAMES.isdisjoint(names_of(tree))
 
 
 def need_packages(draft: Draft, tree: ast.Module, node: str, local: frozenset[str] = frozenset()) -> None:

@@ -73,7 +73,9 @@ def _text_of(root: Path, name: str) -> str:
         reading, parts, header = Reading(), list[str](), ""
         try:
             if not path.is_file() or why_skipped(path.name, ocr=False):
-                raise Unreadable("It is no document that Plait reads. Check the path, or save it as PDF or text.")
+                raise Unreadable(
+                    "It is no document that Plait reads. Check the path, or save it as PDF or text."
+                )
             for section in sections_of(path, reading):
                 parts += [section.header] * (section.header not in ("", header)) + [section.text]
                 header = section.header

@@ -129,6 +129,11 @@ class _Conversion:
         self.export, self.draft, self.refused = export, draft, refused
         self.variables = Variables(export, draft)
         self.done: dict[Source, Work] = {}
+        ordered = [inner for node in export.top for inner in (node, *node.body)]
+        wishes = {node: slug(str(node.data.get("title") or ""), slug(node.type, "node")) for node in ordered}
+        # A second "LLM" must not take the name of the node that is called "LLM 2".
+        firsts = {wish: node for node, wish in reversed(wishes.items())}
+        self.names = {node: draft.claim(wishes[node]) for node in dict.fromkeys([*firsts.values(), *ordered])}
 
     def run(self) -> None:
         export, draft, scope = self.export, self.draft, Scope(self.draft.steps)
@@ -165,7 +170,7 @@ class _Conversion:
         aside: list[Exit] = []
         for node in nodes:
             entry = [way for source, handle in node.edges for way in self.exits(source, handle)]
-            name = self.draft.claim(str(node.data.get("title") or ""), slug(node.type, "node"))
+            name = self.names[node]
             if node is first:
                 entry = [Exit(None, runs)]
             elif not entry:

@@ -107,7 +107,7 @@ class Work:
             return {"type": "set", "value": text}
         names = jinja.arguments_for(source, arguments)
         args = {name: self.read(arguments[name]) if name in arguments else "" for name in names}
-        template = jinja.keeping_space(jinja.lenient(source), line_ends=True)
+        template = jinja.fitted(source, keeps_line_ends=True)
         return {"type": "template", **({"args": args} if args else {}), "template": template}
 
     def add(self, fields: dict[str, Json], suffix: str = "") -> Step:
