@@ -83,7 +83,8 @@ def test_trials_read_live_send_no_write_and_leave_no_run(command):
         "skills", "try", "refund", "-i", "n=5", "-n", "8", "--answers", "script.yaml", "--json"
     ).json
     assert (tried["succeeded"], tried["rate"], list(tried["errors"].values())) == (6, 0.75, [2])
-    assert tried["trials"][-1]["writes"] == [["tool", {"tool": "shop.pay", "args": {"n": 5}}]]
+    writes = [write for trial in tried["trials"] for write in trial["unsent"]]
+    assert writes == [["tool", {"tool": "shop.pay", "args": {"n": 5}}]] * 6
     assert [call["tool"] for call in command.calls] == ["flaky"] * 8
     assert command("runs", "--json").json == []
     assert command("skills", "try", "refund", "-i", "n=five").status == 2

@@ -6,6 +6,7 @@ import pytest
 
 from plait.checking import check_skill
 from plait.project import Project
+from plait_engine.hosts.embedded import EmbeddedHost
 from plait_engine.skills import Skill
 from plait_resources.skills.health import DAY, Health
 from plait_resources.skills.uses import Use
@@ -73,9 +74,8 @@ def run_many(root, key, values):
 def test_real_runs_take_a_skill_out_of_routing_until_it_is_reviewed(command, monkeypatch):
     command.configure(skills={"embedding": "none"})
     write_skill(command.root, "divide", "Divides numbers.", files=FICKLE, fallback_strategy={"default": {}})
-    clock = time.time
     with monkeypatch.context() as earlier:
-        earlier.setattr(time, "time", lambda: clock() - 14 * DAY)
+        earlier.setattr(EmbeddedHost, "now", lambda _: time.time() - 14 * DAY)
         run_many(command.root, "divide", [1] * 20)
     assert command("skills", "match", "divide numbers", "--json").json[0]["skill"] == "divide"
     runs = run_many(command.root, "divide", [1, 0] * 10)

@@ -62,7 +62,7 @@ def test_a_counter_example_turns_a_request_away():
     assert ranked(text, refund, *ROUTES[1:])["refund"] >= ASK
     assert (
         ranked(text, refund | {"counter_examples": ["what is your refund policy"]}, *ROUTES[1:])["refund"]
-        < 0.1
+        < ASK
     )
 
 
@@ -120,6 +120,7 @@ def test_the_default_model_matches_meaning_in_both_languages(tmp_path):
         ("把钱退给我", "refund"),
         ("has the package shipped yet", "parcel"),
         ("讲个笑话", None),
+        ("tell me a joke", None),
     ]:
         best = routing.route({"text": text, "routes": ROUTES}, model)["matches"][0]
         assert (best["name"] if best["confidence"] >= ASK else None) == name

@@ -9,9 +9,10 @@ import typer
 
 from plait.cli.output import AsJson, Folder, from_here, note, print_json, say
 from plait.cli.reporting import _table
-from plait.cli.running import Inputs, TemporalAddress, _carry, _read_inputs, _typed_inputs
+from plait.cli.running import Inputs, _carry, _read_inputs, _typed_inputs
 from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
 from plait.cli.skill_versions import library_at, percent
+from plait.cli.worker import TemporalAddress
 from plait_engine import limits
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.skills import ACT, ASK
@@ -169,8 +170,8 @@ def try_alone(
         for message, number in trials.errors.items():
             say(f"{number} × {message}")
         say(trials.summary)
-        if writes := sum(len(trial.writes) for trial in trials.trials):
-            note(f"Answered from the script, and not sent: {wording.count(writes, 'write')}.")
+        if unsent := sum(len(trial.unsent) for trial in trials.trials):
+            note(f"Answered from the script, and not sent: {wording.count(unsent, 'call')}.")
         if any(trial.scripted for trial in trials.trials):
             note(f"The model replies are {wording.SCRIPTED}: no real model gave them.")
     return int(trials.succeeded < times)

@@ -4,19 +4,21 @@ import asyncio
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
 from plait.checking import Checked
 from plait.project import Project
-from plait.testing.answers import Answers
+from plait.testing.answers import Answers, Entry
+from plait.testing.findings import Finding
 from plait.testing.player import Player
 from plait.testing.playing import Played, play
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
-from plait_engine.events import StepStarted
-from plait_engine.ports import Usage
+from plait_engine.ports import Call, Usage
+from plait_engine.scheduling import StepOrder
 from plait_engine.validation import Section, read_section
 from plait_engine.values import Json
 from plait_resources.skills.uses import skill_spans
@@ -27,7 +29,7 @@ _AT_ONCE = 4
 class Trial(Struct, frozen=True):
     """`outcome` is the skill's own: an answer that its fallback gave is no success.
 
-    `writes` has what it would have sent, each as a step's kind and request.
+    `unsent` has the calls that the script answered, models' aside, each as a step's kind and request.
     """
 
     number: int
@@ -36,7 +38,7 @@ class Trial(Struct, frozen=True):
     error: str | None
     retries: int
     fallback: str | None
-    writes: list[tuple[str, Json]]
+    unsent: list[tuple[str, Json]]
     seconds: float
     usage: Usage
     scripted: bool
@@ -72,6 +74,17 @@ def read_answers(text: str, file: str = "") -> Answers:
     return script.answers
 
 
+class _Noting(Player):
+    @cached_property
+    def unsent(self) -> list[tuple[str, Json]]:
+        return []
+
+    async def answered(self, order: StepOrder, entry: Entry, surprises: list[Finding]) -> Call:
+        if order.kind != "model":
+            self.unsent.append((order.kind, order.request))
+        return await super().answered(order, entry, surprises)
+
+
 async def try_skill(
     project: Project,
     checked: Checked,
@@ -91,11 +104,11 @@ async def try_skill(
 
     async def work() -> None:
         for number in numbers:
-            player = Player(
+            player = _Noting(
                 checked, answers or {}, inputs=inputs, live=live, write_result=write_result, approves=approves
             )
             played = await play(player, inputs)
-            trials.append(trial := _trial(number, played))
+            trials.append(trial := _trial(number, played, player.unsent))
             if each:
                 each(trial, played)
 
@@ -112,7 +125,7 @@ async def try_skill(
     return Trials(trials, succeeded, succeeded / times, _interval(succeeded, times), errors)
 
 
-def _trial(number: int, played: Played) -> Trial:
+def _trial(number: int, played: Played, unsent: list[tuple[str, Json]]) -> Trial:
     trace = played.trace
     span = next(skill_spans(trace.root), None)
     end = span.end if span else None
@@ -136,11 +149,7 @@ def _trial(number: int, played: Played) -> Trial:
         end.note if end and failed else trace.error or asked,
         span.retries if span else 0,
         end.value.get("fallback") if end and failed and isinstance(end.value, dict) else None,
-        [
-            (event.kind, event.request)
-            for event in played.events
-            if type(event) is StepStarted and event.write
-        ],
+        unsent,
         trace.updated - trace.root.started,
         trace.root.usage,
         trace.root.scripted,

@@ -77,3 +77,87 @@ CHINESE = """
 检查毛衣图样，并列出所需的毛线。
 关于恒星、行星和航天的问题。
 """.strip().splitlines()
+
+# Short requests that have the usual turns of phrase. Being like these is a matter of form, not of subject.
+TURNS = """
+I want a nap
+I want to go fishing
+I need some chalk
+I'd like a kite
+send me a riddle
+give me a proverb
+tell me a fable
+show me a rainbow
+get me a ladder
+find me a pebble
+make a snowman
+draw a horse
+hum a tune
+please water the ferns
+help me fold a crane
+look up a constellation
+check the oven
+open the curtains
+set up a tent
+write a limerick
+where is my scarf
+where did the geese go
+when does the sun set
+how tall is a giraffe
+how do I whistle
+what is my zodiac sign
+is it foggy
+has the snow melted
+can you juggle
+do you have a hobby
+I can't sleep
+I lost my marbles
+my tea is cold
+the candle went out
+good morning
+hi there
+all right
+never mind
+oh dear
+see you
+我要睡觉
+我想去钓鱼
+我需要粉笔
+我要一个风筝
+给我发个谜语
+给我一句谚语
+讲个寓言
+让我看看彩虹
+帮我拿个梯子
+帮我找块石头
+堆个雪人
+画一匹马
+哼个小曲
+请给花浇水
+帮我折个纸鹤
+查一下星座
+看一下烤箱
+把窗帘拉开
+搭个帐篷
+写首打油诗
+我的围巾在哪
+大雁到哪了
+太阳什么时候落山
+长颈鹿有多高
+怎么吹口哨
+我的生肖是什么
+起雾了吗
+雪化了吗
+你能变戏法吗
+你有爱好吗
+我睡不着
+我的弹珠丢了
+我的茶凉了
+蜡烛灭了
+早上好
+在吗
+好的
+算了
+哎呀
+再见
+""".strip().splitlines()

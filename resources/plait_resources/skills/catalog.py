@@ -107,7 +107,7 @@ class Catalog:
         """The current version of `name`, or the one that `name@version` pins."""
         name, _, version = key.partition("@")
         family = self.family(name)
-        return family and (family.versions.get(version) if version else family.current)
+        return (family.versions.get(version) if version else family.current) if family else None
 
     def problem_with(self, key: str) -> str | None:
         """Why `skill` gives nothing, and what to do."""
@@ -181,7 +181,7 @@ class Catalog:
         )
 
     def _is_broken(self, stem: str) -> bool:
-        places = self._places.get(stem, ())
+        places = self._places.get(stem, [])
         return bool(places) and not self._family(stem) and self._reading(places[0]).name == stem
 
     def _reading(self, place: Place) -> Reading:

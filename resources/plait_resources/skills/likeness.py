@@ -10,8 +10,9 @@ import numpy as np
 
 from plait_resources.knowledge.encoders.port import Vectors
 from plait_resources.knowledge.terms import terms, unspaced_share
-from plait_resources.skills.background import CHINESE, ENGLISH
+from plait_resources.skills.background import CHINESE, ENGLISH, TURNS
 
+_EVERYDAY = [*ENGLISH, *CHINESE, *TURNS]
 _PAIR_WEIGHT = 0.5
 _STEM = 4
 # The ridge regression: how fast likeness fades, the share of words, the ridge, and the texts of a group.
@@ -29,7 +30,7 @@ class Words:
 
     def __init__(self, groups: Sequence[Sequence[str]]) -> None:
         found = [[_features(text) for text in group] for group in groups]
-        everyday = (ENGLISH[at::6] + CHINESE[at::6] for at in range(6))
+        everyday = (_EVERYDAY[at::6] for at in range(6))
         documents = [set().union(*group) for group in chain(found, (map(_features, e) for e in everyday))]
         self._groups, self._documents = len(groups), len(documents)
         self._weights = {f: self._weight(f, n) for f, n in Counter(chain.from_iterable(documents)).items()}
@@ -90,14 +91,16 @@ class Meanings:
 
     def __init__(self, groups: Sequence[Sequence[str]], embed: Callable[[Sequence[str]], Vectors]) -> None:
         texts, count = list(chain.from_iterable(groups)), len(ENGLISH)
-        vectors = embed([*ENGLISH, *CHINESE, *texts])
-        everyday, self._vectors = (vectors[:count], vectors[count : 2 * count]), vectors[2 * count :]
+        vectors = embed([*_EVERYDAY, *texts])
+        self._everyday, self._vectors = np.split(vectors, [len(_EVERYDAY)])
+        everyday = vectors[:count], vectors[count : 2 * count]
         # The two lists translate each other, so the diagonal is left out.
         apart = ~np.eye(count, dtype=bool)
         floors = np.array([[(one @ other.T)[apart].mean() for other in everyday] for one in everyday])
         self._scripts = scripts = np.array([_script(text) for text in texts], int)
         self._between = np.minimum((floors + floors.T) / 2, 0.99)
         self._floors = self._between[:, scripts]
+        self._everyday_floors = self._between[:, [_script(text) for text in _EVERYDAY]]
         self._sizes = np.array([len(group) for group in groups])
         self._starts = np.cumsum(self._sizes) - self._sizes
         self._lengths = np.ones(len(groups), np.float32)
@@ -113,6 +116,11 @@ class Meanings:
         alike = (np.einsum("ij,j->i", self._vectors, vector) - floor) / (1 - floor)
         centres = np.add.reduceat(alike, self._starts) / self._sizes / self._lengths
         return centres, np.maximum.reduceat(alike, self._starts)
+
+    def commonness(self, text: str, vector: Vectors) -> float:
+        """The likeness to the nearest few everyday requests, bar the first, whose subject it may share."""
+        floor = self._everyday_floors[_script(text)]
+        return float(np.sort((self._everyday @ vector - floor) / (1 - floor))[-8:-1].mean())
 
     def contest(self, text: str, vector: Vectors, groups: Sequence[int], words: Words) -> Vectors:
         """How far the request belongs to each of a few groups, from about 0 to 1.

@@ -40,7 +40,7 @@ class Scale(NamedTuple):
         return self.line + self.crowding * math.log(min(max(candidates, 2), 300)) - self.scarcity / texts
 
 
-_BY_MEANING, _BY_WORDS = Scale(12, 13, 0.205, 0.043, 0.13), Scale(22, 25, 0.05, 0.01, 0.03)
+_BY_MEANING, _BY_WORDS = Scale(12, 13, 0.205, 0.043, 0.13), Scale(22, 14, 0.055, 0.01, 0.03)
 
 
 class Candidate(Struct, frozen=True):
@@ -128,7 +128,8 @@ class Matcher:
         text, count = text[:REQUEST_CHARACTERS], len(self.candidates)
         if self._groups is None or not text.strip():
             return []
-        scale = _BY_WORDS if vector is None or self._groups.meanings is None else _BY_MEANING
+        meanings = self._groups.meanings
+        scale = _BY_WORDS if vector is None or meanings is None else _BY_MEANING
         scores, nearest = self._groups.scores(text, vector)
         against = np.full(count, -1.0)
         np.maximum.at(against, self._owners, nearest[count:])
@@ -136,7 +137,7 @@ class Matcher:
         doubts = np.logaddexp(0, _COUNTER_SHARPNESS * (against - nearest[:count]))
         known, odds = self._adjusted(text, tags, rates or {})
         logits = scale.sharpness * scores[:count] - doubts + known + odds
-        if vector is not None and (meanings := self._groups.meanings) and count > 1:
+        if vector is not None and meanings and count > 1:
             leaders = list(np.argsort(-logits, kind="stable")[:_CONTESTANTS])
             logits[leaders] += _CONTEST * meanings.contest(text, vector, leaders, self._groups.words)
         order = [at for at in np.argsort(-logits, kind="stable")[: max(top, 5)] if logits[at] > -np.inf]
@@ -145,7 +146,11 @@ class Matcher:
         best = order[0]
         chances = np.exp(logits - logits[best])
         chances /= chances.sum()
-        margin = scores[best] - scale.asking_line(count, len(self.candidates[best].texts))
+        line = scale.asking_line(count, texts := len(self.candidates[best].texts))
+        if vector is not None and meanings:
+            # "Tell me a joke" is much like "send me an invoice", and no less like "tell me a fable".
+            line = max(line, 1.2 * meanings.commonness(text, vector) - 0.04 - 0.25 / texts)
+        margin = scores[best] - line
         fits = math.exp(-doubts[best]) / (1 + (1 - ASK) / ASK * math.exp(-scale.slope * margin - known[best]))
         shares = np.interp(chances[order], _CHANCES, _CONFIDENCES)
         # The lesser of two: that anything fits at all, and that this is the one.

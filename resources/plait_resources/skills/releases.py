@@ -57,7 +57,7 @@ def _value(document: Document, keys: Keys, value: Json) -> Json:
         case "previous":
             return [version_at(document, keys)]
         case "share":
-            shares = list(value.values()) if isinstance(value, dict) else [None]
+            shares: list[Json] = list(value.values()) if isinstance(value, dict) else [None]
             if not all(is_number(share) and share >= 0 for share in shares) or sum(shares) > 100:
                 raise ValueError("Give each version a percentage, as in {2: 10}, and at most 100 in all.")
             return {version: share for version, share in value.items() if share}
