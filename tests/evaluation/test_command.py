@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import shutil
 from pathlib import Path
 
@@ -31,7 +30,7 @@ def test_a_regression_fails_and_names_its_rows(lab, baseline):
     outcome = lab()
     assert outcome.status == 1
     assert (
-        "'current' is worse than its baseline: passed 100.0 → 33.3, exact 100.0 → 33.3. These rows fell: b, c."
+        "is worse than its baseline: passed 100.0 → 33.3, exact 100.0 → 33.3. These rows fell: b, c."
         in outcome.out
     )
     assert lab("--last", "--set-baseline").status == 0
@@ -207,7 +206,6 @@ def test_against_a_real_model(lab):
             {"inputs": {"country": "string"}, "nodes": [node]}, data=rows, scorers=scorers, variants=variants
         )
         [result] = read_results(lab("--json").out)
-        print(json.dumps([(c.output, c.error, c.reason) for c in result.cells]))
         lab.write(data=rows, scorers=scorers[:2], variants=variants)
         assert lab("--reuse", "--set-baseline").status == 0
         assert lab().status == 0

@@ -47,7 +47,8 @@ def read(lab, name, content, **options):
         ("d.json", json.dumps(CLEAN, indent=1, ensure_ascii=False)),
         (
             "d.yaml",
-            "- {text: '壶, 裂了', amount: 1234.5, urgent: true, expected: x}\n- {Text: '007', amount: -3, expected: y}",
+            "- {text: '壶, 裂了', amount: 1234.5, urgent: true, expected: x}\n"
+            "- {Text: '007', amount: -3, expected: y}",
         ),
         ("d.xlsx", workbook(说明=[["Read me"]], 数据=[["测试集"], [], *TABLE])),
     ],

@@ -65,7 +65,7 @@ async def test_fields_come_from_columns_and_a_blank_one_expects_nothing(lab):
     lab.write(ECHO, data="d.csv", scorers=[scorer])
     assert [(cell.state, cell.reason) for cell in (await lab.run()).cells] == [
         ("passed", ""),
-        ("failed", "fields: age is '3', not '4'."),
+        ("failed", "fields scored 50. age is '3', not '4'."),
     ]
 
 
@@ -93,12 +93,13 @@ async def test_a_pattern_that_runs_away_is_an_error(lab, monkeypatch):
 
 
 async def test_a_python_function_scores_and_its_faults_are_errors(lab):
-    source = "def f(actual, row):\n    return {'half': {'score': .5, 'reason': row['why']}, 'yes': True, 'big': 80}[actual]"
+    source = "def f(actual, row):\n"
+    source += "    return {'half': {'score': .5, 'reason': row['why']}, 'yes': True, 'big': 80}[actual]"
     lab.put("scorers.py", source)
     rows = [{"said": said, "why": "一半"} for said in ("half", "yes", "big", "other")]
     lab.write(ECHO, data=rows, scorers=[{"type": "python", "function": "scorers.py:f"}])
     half, yes, big, other = (await lab.run()).cells
-    assert (half.scores["python"].score, half.reason, yes.state) == (50, "python: 一半", "passed")
+    assert (half.scores["python"].score, half.reason, yes.state) == (50, "python scored 50. 一半", "passed")
     assert big.state == other.state == "error"
     assert "from 0 to 1" in big.error
     assert "KeyError" in other.error

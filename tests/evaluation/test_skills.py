@@ -65,7 +65,12 @@ async def test_intent_routes_among_all_skills_and_runs_none(lab, sent, file):
     rows = [{"message": message, "skill": skill} for message, skill in pairs]
     lab.write(file=file, kind="intent", data=rows, set={"route.decide": "local"})
     result = await lab.run(file)
-    assert [cell.reason for cell in result.cells] == ["", "", "", "skill: Expected 'refund', got 'track'."]
+    assert [cell.reason for cell in result.cells] == [
+        "",
+        "",
+        "",
+        "skill scored 0. Expected 'refund', got 'track'.",
+    ]
     assert not sent
 
 

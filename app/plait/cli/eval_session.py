@@ -232,14 +232,11 @@ def _lines(root: Path, result: EvalResult) -> Iterator[str]:
         yield (
             "  " + "   ".join(t + " " * (w - cell_len(t)) for t, w in zip(line, widths, strict=True)).rstrip()
         )
-    labels = {row.id: row.label for row in result.rows}
+    titles = {row.id: row.title for row in result.rows}
     faults = {(cell.row, cell.variant): cell for cell in result.cells if cell.state == "failed"}
     for cell in list(faults.values())[:_MOST_LISTED]:
         whose = f", {cell.variant}" * (len(variants) > 1)
-        yield (
-            f"  ✗ {cell.row} ({excerpt(labels[cell.row], 40)}){whose}"
-            + f" · plait trace {cell.run_id}" * bool(cell.run_id)
-        )
+        yield (f"  ✗ {titles[cell.row]}{whose}" + f" · plait trace {cell.run_id}" * bool(cell.run_id))
         yield f"      {excerpt(cell.reason, 200)}"
     if len(faults) > _MOST_LISTED:
         yield f"  {len(faults) - _MOST_LISTED:,} more did not pass. `--last --csv FILE` lists every run."

@@ -45,11 +45,12 @@ def _problems(result: EvalResult, changes: list[Change]) -> Iterator[str]:
     if result.stopped:
         left = count(result.planned - len(result.cells), "run")
         yield f"{result.stopped} Run it again to go on with the other {left}."
+    titles = {row.id: row.title for row in result.rows}
     for change in (change for change in changes if change.verdict == "worse"):
         falls = [shift for shift in change.shifts if shift.verdict == "worse"]
         yield (
             f"'{change.variant}' is worse than its baseline: {', '.join(map(str, falls))}. "
-            f"These rows fell: {listed(falls[0].worse_rows, 8)}."
+            f"These rows fell: {listed((titles[row] for row in falls[0].worse_rows), 8)}."
         )
     if changes and result.is_whole and not result.partial and not any(change.shifts for change in changes):
         yield "The baseline has none of these variants, rows and scorers, so it guards nothing. Set it again."

@@ -26,9 +26,9 @@ def against_baseline(result: EvalResult, variant: str) -> str:
         if not change.shifts:
             return "not in it" if change.verdict == "added" else "not comparable"
         shift = next(one for one in change.shifts if one.verdict == change.verdict)
-        gain = shift.new - shift.old
+        gain = f"{shift.measure} " * (shift.measure != PASSED) + f"{shift.new - shift.old:+.1f}"
         return (
-            f"{_AGAINST[change.verdict]} ({gain:+.1f})"
+            f"{_AGAINST[change.verdict]} ({gain})"
             if any(s.old != s.new for s in change.shifts)
             else "unchanged"
         )
@@ -64,7 +64,7 @@ def figures(result: EvalResult) -> list[list[str]]:
 
 
 def scores_of(cell: Cell) -> list[str]:
-    return [f"[{name} {one.score:g}]" for name, one in cell.scores.items()]
+    return [f"{name} scored {one.score:g}." for name, one in cell.scores.items() if one.passed]
 
 
 def verdict_of(result: EvalResult) -> list[str]:

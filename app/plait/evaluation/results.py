@@ -1,5 +1,6 @@
 """What an eval has come to, as programs, `--json` and the editor get it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean, median
@@ -13,8 +14,10 @@ from plait.evaluation.comparing import Change, Verdict
 from plait.evaluation.statistics import interval
 from plait_engine.errors import Invalid
 from plait_engine.ports import Usage
+from plait_engine.values import excerpt
 
 FORMAT = 1
+_MADE_ID = re.compile(r"[0-9a-f]{8}(-\d+)?")
 
 
 class Score(Struct, frozen=True, gc=False):
@@ -52,9 +55,8 @@ class Cell(Struct, frozen=True, kw_only=True):
 
     @property
     def reason(self) -> str:
-        faults = (
-            f"{name}: {one.reason or f'{one.score:g}'}" for name, one in self.scores.items() if not one.passed
-        )
+        missed = ((name, one) for name, one in self.scores.items() if not one.passed)
+        faults = (f"{name} scored {one.score:g}. {one.reason}".strip() for name, one in missed)
         return self.error if self.error and self.state != "passed" else " ".join(faults)
 
 
@@ -64,6 +66,11 @@ class Heading(Struct, frozen=True, gc=False):
     id: str
     key: str
     label: str
+
+    @property
+    def title(self) -> str:
+        """An id that the data did not give means nothing to a reader."""
+        return f"'{excerpt(self.label, 40)}'" if _MADE_ID.fullmatch(self.id) else self.id
 
 
 class Measure(Struct, frozen=True):

@@ -1,10 +1,11 @@
 """An eval's rows by its variants, or its figures by its variants."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from plait.editor.kit.table import Cell, Column, Table
@@ -63,7 +64,8 @@ class Grid(Table[Line]):
         super().__init__("Eval results", [_first_column()], lambda line: line.id)
         self.variants: list[str] = []
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
-        self.tooltip: Callable[[Line], str] = lambda line: f"{line.id}\n{line.title}" if line.runs else ""
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.tooltip = lambda line: "\n".join([line.title, *map(": ".join, line.words.items())])
 
     def show_lines(self, variants: list[str], lines: list[Line]) -> None:
         index = self.currentIndex()
@@ -80,6 +82,12 @@ class Grid(Table[Line]):
                 scrolled = self.verticalScrollBar().value()
                 self.setCurrentIndex(self.model().index(number, place[1]))
                 self.verticalScrollBar().setValue(scrolled)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.selected:
+            self.clearSelection()
+        else:
+            super().keyPressEvent(event)
 
     @property
     def chosen(self) -> list[results.Cell]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 
+from plait import wording
 from plait.editor.evals import grid, work
 from plait.editor.evals.chart import Chart
 from plait.editor.kit import dialogs
@@ -16,6 +17,7 @@ from plait.editor.kit.lists import Row
 from plait.editor.kit.picker import Picker
 from plait.editor.kit.theme import font
 from plait.editor.kit.widgets import Choice, Elided, button, column, row, tip, tool
+from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait.evaluation import concluding, reporting
 from plait.evaluation.results import Cell, EvalResult
@@ -37,6 +39,7 @@ class EvalsPage(QWidget):
         self.found = work.Found()
         self.result: EvalResult | None = None
         self.evaluation: Evaluation | None = None
+        self._trace_sheet: Sheet | None = None
         self.is_busy, self._subject, self._looks = False, "", 0
         self.names, self.views = Choice("Eval"), Choice("Show", VIEWS)
         self.names.setFixedWidth(140)
@@ -49,12 +52,12 @@ class EvalsPage(QWidget):
         self.edits = tool("pencil-outline", "Edit the evals", lambda: self._do(self.edit()))
         others = tool("folder-search-outline", "Open other evals", lambda: self._do(self.choose()))
         self.opens = button("Open the trace", lambda: self._do(self.open_trace()), "link")
-        self.bar, self.headway, self.detail = QProgressBar(textVisible=False), Elided(), Elided()
+        self.bar, self.detail = QProgressBar(textVisible=False), Elided()
         self.bar.setAccessibleName("Eval progress")
-        self.bar.setFixedSize(70, 4)
+        self.bar.setFixedSize(110, 4)
         self.grid, self.chart = grid.Grid(), Chart()
         top = row(self.names, self.runs, self.stops, self.begins, self.bar, margins=(10, 6, 10, 2))
-        top.addWidget(self.headway, 1)
+        top.addStretch()
         for part in (self.views, self.accepts, self.saves, self.edits, others):
             top.addWidget(part)
         split = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -69,8 +72,7 @@ class EvalsPage(QWidget):
         parts.addLayout(foot)
         self.setLayout(parts)
         self.setFocusProxy(self.grid)
-        for words in (self.headway, self.detail):
-            words.setFont(font(12))
+        self.detail.setFont(font(12))
         self.detail.setMinimumHeight(self.opens.sizeHint().height())
         self.names.activated.connect(self.refresh)
         self.views.activated.connect(self._show_lines)
@@ -131,7 +133,6 @@ class EvalsPage(QWidget):
             part.setVisible(is_shown)
         self.names.setEnabled(is_idle)
         self.accepts.setEnabled(bool(result and result.is_whole and not result.partial))
-        self.headway.setText(reporting.headway_of(result) if result else "")
         if result:
             self.bar.setRange(0, result.planned)
             self.bar.setValue(len(result.cells))
@@ -160,17 +161,15 @@ class EvalsPage(QWidget):
         self._show_detail()
 
     def _show_detail(self) -> None:
-        runs, result = self.grid.chosen, self.result
+        runs, result, words = self.grid.chosen, self.result, []
+        self.detail.tone = "text" if runs else "bad" if result and not result.ok else "muted"
         if runs:
-            words, tone = [runs[0].reason or runs[0].output, *reporting.scores_of(runs[0])], "text"
-        elif result and not self.is_busy:
-            words, tone = (
-                [*result.problems, *reporting.verdict_of(result), *result.notes],
-                "muted" if result.ok else "bad",
-            )
-        else:
-            words, tone = [], "muted"
-        self.detail.tone = tone
+            words = [runs[0].reason, *reporting.scores_of(runs[0]), runs[0].output]
+        elif result and self.is_busy:
+            words = [reporting.headway_of(result)]
+        elif result:
+            when = f"{wording.moment(result.at)} · {reporting.headway_of(result)}."
+            words = [*result.problems, *reporting.verdict_of(result), *result.notes, when]
         self.detail.setText(" ".join(" ".join(words)[:1000].split()))
         self.detail.setToolTip(tip("\n".join(words)[:4000]))
         self.opens.setVisible(any(run.run_id for run in runs))
@@ -295,7 +294,10 @@ class EvalsPage(QWidget):
             raise Invalid.because("unknown-run", "This run is gone, as the eval has been run again since.")
         # It can then only be looked at. Carried on from the editor, it would send its writes.
         trace.run_id += EXPORTED
-        sheet = self.workspace.open_snapshot(trace)
+        earlier, sheet = self._trace_sheet, self.workspace.open_snapshot(trace)
+        self._trace_sheet = sheet
+        if earlier and earlier is not sheet and earlier in self.workspace.sheets:
+            self.workspace.close_sheet(earlier)
         sheet.run.show(trace, sheet.plan)
         self._turn_to("Timeline")
 
