@@ -22,7 +22,7 @@ async def test_a_real_model_routes_and_follows_a_skill(bench):
     add_skill(bench, "tone", instructions="Judge whether the text is polite.", output_schema=schema)
     with llama_server("--temp", "0", "--predict", "200") as base_url:
         settings = {
-            "providers": {"local": {"api": "openai", "base_url": base_url, "structured_output": "schema"}},
+            "providers": {"local": {"api": "openai", "base_url": base_url}},
             "models": {"default": {"provider": "local", "model": "any"}},
         }
         (bench.root / "plait.yaml").write_text(json.dumps(settings))

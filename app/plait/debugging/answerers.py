@@ -1,7 +1,8 @@
 """Names whatever would answer a step, so that a re-run can tell when the same request goes elsewhere."""
 
 import time
-from functools import cached_property
+from collections.abc import Callable
+from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
@@ -11,20 +12,43 @@ from plait_resources.knowledge.entries import TOOL_GROUP, Knowledge
 from plait_resources.settings import Settings
 
 _PROVIDER = {"api", "base_url", "replies", "structured_output"}
-# Each base's digest, and until when it stands.
+# Each scan's digest, and until when it stands.
 _SCANS: dict[tuple[Path, str], tuple[str, float]] = {}
 
 
-def _documents(root: Path, entry: Knowledge) -> str:
-    """Changes with a base's files. As in a search, looking takes at most a fiftieth of the time."""
-    from plait_resources.knowledge.sources import files_of
-
-    key, began = (root, repr((entry.sources, entry.exclude))), time.monotonic()
+def _scanned(root: Path, subject: str, scan: Callable[[], object]) -> str:
+    """A digest of what a scan finds. As in a search, looking takes at most a fiftieth of the time."""
+    key, began = (root, subject), time.monotonic()
     if key not in _SCANS or _SCANS[key][1] <= began:
-        found = digest({name: file.stamp for name, file in files_of(root, entry).items()})
+        found = digest(scan())
         spent = time.monotonic() - began
         _SCANS[key] = found, began + 50 * spent * (spent > 0.005)
     return _SCANS[key][0]
+
+
+def _documents(root: Path, entry: Knowledge) -> str:
+    """Changes with a base's files."""
+    from plait_resources.knowledge.sources import files_of
+
+    def stamps() -> object:
+        return {name: file.stamp for name, file in files_of(root, entry).items()}
+
+    return _scanned(root, repr((entry.sources, entry.exclude)), stamps)
+
+
+def _skills(root: Path) -> str:
+    """Changes with the library's files, which local matching reads as they are today."""
+    from plait_resources.skills.catalog import skill_files
+
+    def stamps() -> object:
+        found = {}
+        for name in skill_files(root):
+            with suppress(OSError):
+                status = (root / name).stat()
+                found[name] = status.st_mtime_ns, status.st_size
+        return found
+
+    return _scanned(root, "skills", stamps)
 
 
 class Answerers:
@@ -49,22 +73,10 @@ class Answerers:
         if kind == "skill_file":
             return self._content(f"{request['folder']}/{request['path']}")
         if kind == "route":
-            return digest((self._settings[file].skills.embedding, request["skills"] and self._skills))
+            return digest(
+                (self._settings[file].skills.embedding, request.get("skills") and _skills(self._root))
+            )
         return self._content(request["file"]) if kind == "code" and "file" in request else ""
-
-    @cached_property
-    def _skills(self) -> str:
-        """Local matching reads the library as it is today."""
-        from plait_resources.skills.catalog import skill_files
-
-        paths = (self._root / name for name in skill_files(self._root))
-        return digest(
-            [
-                (str(path), (status := path.stat()).st_mtime_ns, status.st_size)
-                for path in paths
-                if path.exists()
-            ]
-        )
 
     def _server(self, file: str, tool: str) -> str:
         """Or the knowledge base, for a tool that searches one."""

@@ -90,6 +90,7 @@ def _levels(above: list[str], line: str, below: list[str]) -> list[_Level]:
     if (
         len(levels) > 1
         and not inner
+        and line.lstrip().startswith("-")
         and levels[-1].key is None
         and levels[-2].key in keys_with(Node, Route, Order)
     ):

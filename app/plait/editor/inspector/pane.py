@@ -32,6 +32,7 @@ from plait.editor.kit.widgets import (
 from plait.editor.state.run_view import RunView
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
+from plait.folders import SETTINGS_FILE
 from plait.testing.places import is_tests_file
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.values import excerpt
@@ -132,8 +133,10 @@ class Inspector(QFrame):
             return "Open a workflow from the Project tab."
         if is_tests_file(Path(sheet.name)):
             return "These are a workflow's tests. The Tests tab runs them as you type."
-        if not sheet.is_workflow:
+        if sheet.name == SETTINGS_FILE:
             return "These are the project's models and servers. The Library tab adds them by form."
+        if not sheet.is_workflow:
+            return "This file is edited as YAML. Its faults show under Problems."
         return "Several things are selected. Right-click them to align, wrap or extract them."
 
     def _head(self, sheet: Sheet | None) -> None:
