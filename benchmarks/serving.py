@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from contextlib import suppress
@@ -64,11 +65,17 @@ class Server:
             stderr=subprocess.PIPE,
         )
         self.url = re.search(r"http://\S+", self.process.stderr.readline().decode())[0]
+        threading.Thread(target=self._pass_on_faults, daemon=True).start()
         self.start_seconds = time.perf_counter() - began
         token = (root / ".plait" / "caller.token").read_text().strip()
         self.http = aiohttp.ClientSession(
             self.url, headers={"Authorization": f"Bearer {token}"}, connector=aiohttp.TCPConnector(limit=0)
         )
+
+    def _pass_on_faults(self) -> None:
+        for line in self.process.stderr:
+            if not re.match(rb"  (API docs|Approvals|Tokens):", line):
+                sys.stderr.buffer.write(line)
 
     async def run(self, workflow: str, n: int, wait: int = 30, key: str = "") -> dict:
         path, headers = f"/v1/workflows/{workflow}/runs?wait={wait}", {"Idempotency-Key": key} if key else {}
@@ -127,9 +134,8 @@ async def kill_under_load(root: Path, server: Server) -> list[Verdict]:
     started = await asyncio.gather(*(server.run("slow", n, 0, f"slow-{n}") for n in range(SLOW_RUNS)))
     slow, streaming = [run["run_id"] for run in started], set[str]()
     followers = asyncio.gather(*(server.follow(run_id, streaming) for run_id in slow))
-    async with asyncio.timeout(120):
-        while len(streaming) < SLOW_RUNS:
-            await asyncio.sleep(0.1)
+    while len(streaming) < SLOW_RUNS and not followers.done():
+        await asyncio.sleep(0.1)
     megabytes, at_once = server.megabytes(), len(History(root).runs(status="running"))
     numbers, acknowledged = count(), {}
 

@@ -16,6 +16,7 @@ from plait.server.hosting import Listener
 from plait.server.service import Service
 from plait.server.tools import Tools
 from plait.server.transports import over_http
+from support.served import write_skill
 
 GREET = """
 description: Greets someone.
@@ -99,11 +100,6 @@ async def test_a_knowledge_base_is_searched(served):
             and found.structured_content["chunks"][0]["source"] == "rules.md"
         )
         assert (await client.call_tool("search_handbook", {"query": 1})).is_error
-
-
-def write_skill(root, name, **fields):
-    (folder := root / "skills" / name).mkdir(parents=True, exist_ok=True)
-    (folder / "skill.yaml").write_text(json.dumps({"name": name, "description": f"Does {name}.", **fields}))
 
 
 async def test_skills_are_tools_a_destructive_one_waits_and_a_secret_one_must_be_named(served):

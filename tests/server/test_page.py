@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from support.served import eventually
+from support.served import eventually, write_question
 
 pytestmark = pytest.mark.real
 
@@ -113,6 +113,18 @@ async def test_a_write_in_doubt_is_settled(served, visit):
     await expect(page.locator("article")).to_have_count(2)
     await page.get_by_role("button", name="It took effect").last.click()
     assert (await served.ended(run))["status"] == "succeeded" and served.calls == ["a", "a"]
+
+
+async def test_a_question_is_a_form(served, visit):
+    write_question(served)
+    run = await served.run()
+    page = await visit(f"/#token={served.tokens['approver']}")
+    await page.get_by_label("count").fill("3")
+    await page.get_by_role("button", name="Answer").click()
+    await expect(page.get_by_role("status")).to_contain_text("'size' is a required property")
+    await page.get_by_label("size").select_option("小")
+    await page.get_by_role("button", name="Answer").click()
+    assert (await served.ended(run))["outputs"] == {"stock": {"count": 3, "size": "小"}}
 
 
 async def test_the_docs_work_offline_and_start_a_run(served, visit):

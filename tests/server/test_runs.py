@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 
 import plait
-from support.served import eventually, refused
+from support.served import eventually, refused, write_question
 
 PAYING = """
 inputs: {amount: {type: integer, default: 5}}
@@ -87,6 +87,16 @@ async def test_a_caller_cannot_decide_an_approval_and_an_approver_cannot_start_r
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409]
     assert served.calls == ["pay 3"]
     assert served.project.trace(run["run_id"]).spans["review"].activity[0].answer.by == "李"
+
+
+async def test_a_caller_may_answer_or_decline_a_question(served):
+    write_question(served)
+    run, value = await served.run(), {"count": 2, "size": "大"}
+    assert refused(await served.decide(run, "answer", served.caller, data={})) == (422, "bad-input")
+    assert (await served.decide(run, "answer", served.caller, data=value)).json()["outputs"] == {
+        "stock": value
+    }
+    assert (await served.decide(await served.run(), "reject", served.caller)).json()["status"] == "failed"
 
 
 async def test_a_repeated_decision_never_approves_an_agents_next_call(served):

@@ -108,5 +108,21 @@ class Served:
                 yield event
 
 
+def write_skill(root, name, **fields):
+    (folder := root / "skills" / name).mkdir(parents=True, exist_ok=True)
+    (folder / "skill.yaml").write_text(json.dumps({"name": name, "description": f"Does {name}.", **fields}))
+
+
+def write_question(served):
+    """A skill that fails, and so asks a person for its result."""
+    fields = {"count": {"type": "integer"}, "size": {"enum": ["大", "小"]}, "note": {"type": "string"}}
+    schema = {"type": "object", "properties": fields, "required": ["count", "size"]}
+    failing = {"tool": "file.read", "args": {"path": "absent"}, "side_effect": "readonly"}
+    write_skill(
+        served.root, "stock", **failing, output_schema=schema, fallback_strategy="Count them by hand."
+    )
+    served.write("- {id: stock, type: skill, skill: stock}")
+
+
 def refused(response):
     return response.status_code, response.json()["diagnostics"][0]["code"]
