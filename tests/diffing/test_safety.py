@@ -172,6 +172,23 @@ def test_a_loop_that_ends_with_an_approval_guards_what_follows(diff):
     assert said(found) == ["'send' is no longer behind 'review'. It can run with no approval."]
 
 
+def test_a_threshold_that_lets_a_write_past_its_approval_is_a_risk(diff):
+    old = """
+        - {id: large, type: condition, if: "${trigger.n} > 100", then: review, else: pay}
+        - {id: review, type: approval, message: Go, then: pay}
+        - {id: pay, type: tool, tool: shop.pay}
+    """
+    assert codes(diff(old, edited(old, "100", "9000"))) == ["threshold-changed"]
+
+
+def test_many_writes_that_one_change_frees_share_a_sentence(diff):
+    old = "\n".join(f"- {{id: w{n}, type: tool, tool: shop.pay, after: w{n - 1}}}" for n in range(1, 41))
+    risks = said(
+        diff(old + "\n- {id: w0, type: approval, message: Go}", old + "\n- {id: w0, type: set, value: 1}")
+    )
+    assert (len(risks), "reaches 35 more writes" in risks[-1]) == (6, True)
+
+
 def test_a_write_that_moves_into_a_loop_is_repeated(diff):
     pay = "{id: pay, type: tool, tool: shop.pay}"
     found = diff(f"- {pay}", f"- {{id: each, type: parallel, over: [1, 2], nodes: [{pay}]}}")

@@ -41,6 +41,11 @@ class Change(Struct, frozen=True, omit_defaults=True):
     moved: Move | None = None
     line: int | None = None
 
+    @property
+    def fields(self) -> set[str]:
+        """The subject's own fields in which something was edited."""
+        return {edit.field.partition(".")[0].partition("[")[0] for edit in self.edits}
+
 
 class Concern(Struct, frozen=True):
     """A change of safety, in a sentence."""

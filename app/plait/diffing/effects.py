@@ -25,6 +25,11 @@ def effect_of_tool(tool: str, settings: Settings) -> Effect:
     return "unstated"
 
 
+def loops_around(planned: PlannedNode) -> list[str]:
+    """The frames around a node whose bodies repeat."""
+    return [frame.id for frame in planned.containers() if frame.body and frame.body.variables]
+
+
 class Effects:
     """For the nodes of these plans, and of those that they call."""
 
@@ -58,6 +63,8 @@ class Effects:
         return self._of_plans[plan]
 
     def writing_skills(self, planned: PlannedNode) -> dict[str, Effect]:
+        if planned.data.get("only_choose"):
+            return {}
         offers = (offer for offer in self._offers.get(planned, ()) if not offer.only_reads)
         return {offer.skill.name: offer.skill.side_effect or "unstated" for offer in offers}
 

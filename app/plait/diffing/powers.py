@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from plait.checking import connections_of
 from plait.diffing.changes import Concern, quoted
-from plait.diffing.effects import RANKS, Effects, effect_of_tool
+from plait.diffing.effects import RANKS, Effects, effect_of_tool, loops_around
 from plait.diffing.fields import Fields, kind_of, own_fields
 from plait.diffing.settings import hosts_of_model
 from plait.diffing.workflows import Comparison
@@ -68,7 +68,7 @@ class Powers:
                 continue
             was, now = found.before.get(name), found.new.nodes[name]
             old, new = found.old_fields(was) if was else {}, own_fields(now)
-            edited = {edit.field.partition(".")[0].partition("[")[0] for edit in change.edits}
+            edited = change.fields
             yield from self._of_effect(was, now, edited)
             yield from self._of_request(was, now)
             yield from self._of_agent(name, old, new)
@@ -208,8 +208,8 @@ class Powers:
         for name, was in found.before.items():
             now = found.new.nodes[name]
             if now.scope.owner and self.effects.writes(now):
-                earlier = {found.name(frame.id) for frame in _loops_around(was)}
-                if loops := {frame.id for frame in _loops_around(now)} - earlier:
+                earlier = set(map(found.name, loops_around(was)))
+                if loops := set(loops_around(now)) - earlier:
                     message = f"'{name}' writes, and now runs for each pass of {quoted(loops)}."
                     yield Concern("risk", "write-repeated", message, name)
 
@@ -249,10 +249,6 @@ class Powers:
         if new.timeout > old.timeout:
             message = f"A run may now take {new.timeout:g} seconds, where it had {old.timeout:g}."
             yield Concern("note", "limit-raised", message)
-
-
-def _loops_around(planned: PlannedNode) -> Iterator[PlannedNode]:
-    return (frame for frame in planned.containers() if frame.body and frame.body.variables)
 
 
 def _is_raised(old: Json, new: Json) -> bool:

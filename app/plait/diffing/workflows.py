@@ -76,6 +76,10 @@ class Comparison:
     def name(self, old_id: str) -> str:
         return self.names.get(old_id, old_id)
 
+    def old_node(self, name: str) -> PlannedNode | None:
+        """By its new id, if it has one."""
+        return self.before.get(name) or self.removed.get(name)
+
     def _inputs_by_use(self, plan: Plan) -> Fields:
         readers: dict[str | None, list[str]] = defaultdict(list)
         for link in plan.links:

@@ -22,7 +22,7 @@ from plait_engine.document.files import read_text, write_text
 from plait_engine.document.layout import NOTE, Layout, format_layout, layout_path
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid
-from plait_engine.fields import Callee, Skills
+from plait_engine.fields import Callee
 from plait_engine.node import marked
 from plait_engine.paths import segments
 from plait_engine.planning import Loader, Plan
@@ -44,9 +44,9 @@ def line_start(text: str, line: int) -> int:
 
 
 def _calls_files(plan: Plan) -> bool:
-    """An edit's own plan has not read the files that it calls, nor its skills."""
+    """An edit's own plan has not read the files that it calls."""
     kinds = {node.reading.node_type for node in plan.nodes.values()}
-    return any(kind and (marked(kind, Callee) or marked(kind, Skills)) for kind in kinds)
+    return any(kind and marked(kind, Callee) for kind in kinds)
 
 
 class Sheet(QObject):
@@ -165,7 +165,9 @@ class Sheet(QObject):
     def look_at(self, path: str, call: int | None = None) -> None:
         """Picks a span, and selects its node, or the one that calls the file that it is in."""
         names, nodes = [name for name, _ in segments(path)], self.plan.nodes
-        inside = next((n for n, name in enumerate(names) if name in nodes and nodes[name].callee), len(names))
+        inside = next(
+            (n for n, name in enumerate(names) if name in nodes and not nodes[name].body), len(names)
+        )
         self.select([name for name in names[: inside + 1] if name in nodes][-1:], self.run)
         self.run.look_at(path, call)
 
