@@ -18,13 +18,16 @@ def timeless(text):
     )
 
 
-@pytest.mark.parametrize("page", ["workflows.md", "running.md", "python.md", "debugging.md"])
+@pytest.mark.parametrize(
+    "page", ["workflows.md", "running.md", "python.md", "debugging.md", "routing.md", "running-skills.md"]
+)
 def test_the_examples_print_what_the_page_shows(command, capsys, page):
     compared, run_id = 0, ""
     for kind, title, body in re.findall(
         r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', (DOCS / page).read_text("utf-8"), re.M | re.S
     ):
         if kind == "yaml":
+            (command.root / title).parent.mkdir(parents=True, exist_ok=True)
             (command.root / title).write_text(body, "utf-8")
         elif kind == "python":
             (command.root / "example.py").write_text(body, "utf-8")
