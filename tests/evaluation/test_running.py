@@ -1,4 +1,5 @@
 import asyncio
+import random
 import signal
 import time
 
@@ -158,3 +159,31 @@ def test_after_a_kill_no_answer_is_paid_for_twice(lab, server, command, sign):
     assert [cell["state"] for cell in result["cells"]] == ["passed"] * 4
     # Only the call that a kill cut off is made again.
     assert (len(server.requests), len(set(server.requests))) == (12 + (sign == signal.SIGKILL), 12)
+
+
+@pytest.mark.slow
+def test_kills_at_any_moment_leave_an_eval_that_can_end(lab, server, command):
+    """Some of them fall between a stood-in write's start and its end."""
+    pays = {
+        "id": "pay",
+        "type": "code",
+        "code": "def main(): open('made', 'w')",
+        "side_effect": "destructive",
+    }
+    review = {"id": "review", "type": "approval", "message": "${answer}", "then": "pay"}
+    rows = [{"question": str(number), "expected": "paid"} for number in range(300)]
+    workflow = ASKS | {"nodes": [*ASKS["nodes"], review, pays]}
+    lab.write(workflow, data=rows, scorers=["exact"], approve=True, write_result="paid", concurrency=4)
+    chance, kills = random.Random(0), 12
+    for _ in range(kills):
+        process, enough = command.start("eval"), len(server.requests) + chance.randint(3, 15)
+        while len(server.requests) < enough:
+            assert process.poll() is None
+            time.sleep(0.001)
+        time.sleep(chance.random() / 200)
+        process.kill()
+        process.wait()
+    [result] = lab("--json").json["evals"]
+    assert [cell["state"] for cell in result["cells"]] == ["passed"] * 300
+    assert len(server.requests) <= 300 + kills * 4
+    assert not (lab.root / "made").exists()

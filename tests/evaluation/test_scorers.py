@@ -79,10 +79,11 @@ async def test_a_failed_run_scores_nothing_unless_it_was_meant_to_fail(lab):
         {"n": 0, "error": "by zero"},
         {"n": 2, "error": "zero"},
         {"error": "required"},
+        {"n": "two", "error": "expected integer"},
     ]
     lab.write(divides, data=rows, scorers=["exact", "fails"])
     result = await lab.run()
-    assert [cell.state for cell in result.cells] == ["failed", "passed", "failed", "passed"]
+    assert [cell.state for cell in result.cells] == ["failed", "passed", "failed", "passed", "passed"]
     assert "divides by zero" in result.cells[0].reason
 
 

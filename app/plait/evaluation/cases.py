@@ -80,7 +80,7 @@ class Casting:
         self.message = (is_chat and message_input(plans[0])) or ""
         self.given = {folded(name) for name in inputs.written} if inputs else set()
         needed = [inputs, answers, *(one.actual for one in scorings.values())]
-        optional = []
+        optional: list[Template | None] = []
         for one in scorings.values():
             is_needed = one.scorer.needs_expected or "expected" in one.scorer.model_fields_set
             (needed if is_needed else optional).append(one.expected)
@@ -135,7 +135,6 @@ class Casting:
         cells = {folded(name): value for name, value in record.values.items()}
         row = record.values | {name: cells.get(folded(name)) for name in self.read}
         names = {"row": row}
-        inputs = self._inputs(record, cells, names)
         expected = {}
         for name, one in self.scorings.items():
             try:
@@ -149,6 +148,7 @@ class Casting:
         if not (expected := refusals or expected):
             blank = listed(_columns_in(one.expected for one in self.scorings.values()))
             raise ValueError(f"This row expects nothing, so it cannot be scored. Fill in {blank}.")
+        inputs = self._inputs(record, cells, names, may_be_wrong=bool(refusals))
         whole, turns = inputs, parsed(inputs.get(self.message)) if self.message else None
         if isinstance(turns, list) and turns and all(isinstance(turn, str) for turn in turns):
             whole, inputs = inputs | {self.message: turns}, inputs | {self.message: turns[-1]}
@@ -167,7 +167,9 @@ class Casting:
         )
         return Case(heading, row, inputs, expected, answers, (self.message, turns[:-1]))
 
-    def _inputs(self, record: Record, cells: dict[str, Json], names: dict[str, Json]) -> dict[str, Json]:
+    def _inputs(
+        self, record: Record, cells: dict[str, Json], names: dict[str, Json], *, may_be_wrong: bool
+    ) -> dict[str, Json]:
         if self.takes_any and self.inputs is None:
             inputs = {name: value for name, value in record.values.items() if folded(name) not in self.wanted}
         else:
@@ -184,7 +186,9 @@ class Casting:
             try:
                 ready[name] = typed(value, schema) if isinstance(value, str) else value
             except ValueError as fault:
-                raise ValueError(f"For the input '{name}': {fault}") from None
+                if not may_be_wrong:
+                    raise ValueError(f"For the input '{name}': {fault}") from None
+                ready[name] = value
         return ready
 
 

@@ -66,7 +66,7 @@ def changes_in(name: str, old: Baseline, new: Baseline, tolerance: float = 0) ->
     found = []
     for variant in new.variants | old.variants:
         before, after = old.variants.get(variant), new.variants.get(variant)
-        rows, shifts, notes = 0, [], []
+        rows, shifts, notes = 0, list[Shift](), list[str]()
         if before and after:
             rows, shifts = compare(before, after, measures, tests, tolerance)
             notes = _notes(before, after, rows, altered)

@@ -35,7 +35,7 @@ class Variant(NamedTuple):
 
 @dataclass
 class Eval:
-    """One eval, ready to run. `file` is its evals.yaml, from the project's root."""
+    """One eval, ready to run. `file` is its evals.yaml, named as `data_file` is from the project's root."""
 
     root: Path
     file: str
@@ -44,6 +44,7 @@ class Eval:
     variants: dict[str, Variant]
     scorings: dict[str, Scoring]
     cases: list[Case]
+    data_file: str
 
 
 @collector_paused()
@@ -94,7 +95,7 @@ class _Loader:
         )
         if section is None:
             raise Invalid(self.problems)
-        variations = section.variants or {AS_IT_IS: Variation()}
+        variations = section.variants or {AS_IT_IS: Variation.model_construct()}
         variants = {name: self._variant(section, name, one) for name, one in variations.items()}
         first = next(iter(variants.values())).checked
         scorings = self._scorings(section.scorers or skills.USUAL_SCORERS.get(section.kind, []), first)
@@ -115,7 +116,14 @@ class _Loader:
         if self.problems:
             raise Invalid(self.problems)
         return Eval(
-            self.root, self.document.file, self.name, section, variants, scorings, casting.cases(records)
+            self.root,
+            self.document.file,
+            self.name,
+            section,
+            variants,
+            scorings,
+            casting.cases(records),
+            records[0].file,
         )
 
     def _variant(self, section: EvalSection, name: str, variation: Variation) -> Variant:
@@ -143,8 +151,8 @@ class _Loader:
                 for one in (one for one in checked.problems if one.severity == "error"):
                     self.refuse(place, f"With this, {one.file} is wrong. {one.message}", one.code)
         for settings in checked.settings.values() if variation.model else ():
-            if fault := settings.model_problem(variation.model or "", None):
-                self.refuse((*keys, "model"), fault, "unknown-model")
+            if unknown := settings.model_problem(variation.model or "", None):
+                self.refuse((*keys, "model"), unknown, "unknown-model")
         return Variant(checked, variation.model)
 
     def _changed(self, checked: Checked, changes: dict[str, Json], keys: Keys) -> dict[str, str]:

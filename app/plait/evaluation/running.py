@@ -62,7 +62,7 @@ class Evaluation:
         if self.planned > MOST_RUNS:
             raise Invalid.because("too-large", f"An eval may make {MOST_RUNS:,} runs. Ask for fewer repeats.")
         self._concurrency = concurrency or spec.section.concurrency
-        self._budget = spec.section.budget if budget is None else Budget(cost_usd=budget)
+        self._budget = spec.section.budget if budget is None else Budget(cost_usd=budget, tokens=None)
         self.cells: list[Cell] = []
         self.listeners: list[Callable[[Cell], None]] = []
         self.stopped: str | None = None

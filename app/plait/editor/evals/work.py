@@ -93,6 +93,8 @@ def _permissions(spec: "Eval") -> Iterator[trust.Permission]:
 
     for checked, model in spec.variants.values():
         yield from trust.for_run(checked, model)
+    if not (data := (spec.root / spec.data_file).resolve()).is_relative_to(spec.root):
+        yield trust.Permission(f"read the data set {data}", to_json(["data set", str(data)]))
     first = next(iter(spec.variants.values())).checked
     for scorer in (scoring.scorer for scoring in spec.scorings.values()):
         if isinstance(scorer, Judge):
