@@ -1,4 +1,4 @@
-"""Times `plait diff` from start to exit, on two files of 1,000 nodes. The exit status is 1 if a target is missed."""
+"""Times `plait diff` from start to exit. The exit status is 1 if a target is missed."""
 
 import json
 import os

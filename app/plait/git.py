@@ -130,7 +130,7 @@ def contents_at(folder: Path, commit_hash: str, names: Iterable[str]) -> dict[st
     batch = _read(folder, "cat-file", "--batch", "--follow-symlinks", given=asked)
     if batch is None:
         raise Invalid.because("git", f"Git cannot read the files of {commit_hash[:10]}. Fetch that commit.")
-    stream, found = io.BytesIO(batch), {}
+    stream, found = io.BytesIO(batch), dict[str, bytes]()
     for name in paths:
         *words, size = stream.readline().split()
         if size.isdigit():

@@ -112,7 +112,8 @@ def test_a_node_that_changes_frames_has_moved(diff):
 
 
 def test_the_order_of_nodes_counts_where_it_orders_the_results(diff):
-    frame = "- {{id: p, type: parallel, nodes: [{{id: {}, type: set, value: 0}}, {{id: {}, type: set, value: 0}}]}}"
+    node = "{{id: {}, type: set, value: 0}}"
+    frame = "- {{id: p, type: parallel, nodes: [" + f"{node}, {node}" + "]}}"
     assert edits(diff(frame.format(*"ab"), frame.format(*"ba"))) == {
         "p.order of results": (["a", "b"], ["b", "a"])
     }

@@ -19,7 +19,9 @@ FLOW = """
 TESTS = """
 tests:
   - {name: small, inputs: {n: 50}, expect: {routes: {large: else}}}
-  - {name: large, inputs: {n: 500}, answers: {ask: {reply: Yes, usage: {input_tokens: 90, output_tokens: 10, cost_usd: 0.01}}}}
+  - name: large
+    inputs: {n: 500}
+    answers: {ask: {reply: Yes, usage: {input: 90, output: 10, cost: 0.01}}}
 """
 
 
@@ -143,13 +145,17 @@ def test_no_secret_is_shown_on_either_side(diff, option):
         flow = f"""
             inputs: {{password: string, api_key: {{type: string, default: {mark}Default}}}}
             nodes:
-              - {{id: a, type: llm, prompt: "Use {mark}Stored, or sk-{mark}0123456789abcdefghij. Say {mark}."}}
-              - {{id: b, type: http, url: "https://me:{mark}Login@{mark}.example/x", basic_auth: "me:{mark}Basic"}}
-              - {{id: c, type: tool, tool: db.open, args: {{password: {mark}Argument, token: {len(mark)}7654321}}}}
+              - {{id: a, type: llm, prompt: "{mark}Stored, or sk-{mark}0123456789abcdefghij. {mark}."}}
+              - {{id: b, type: http, url: "https://me:{mark}Login@{mark}.example/x",
+                  basic_auth: "me:{mark}Basic"}}
+              - {{id: c, type: tool, tool: db.open,
+                  args: {{password: {mark}Argument, token: {len(mark)}7654321}}}}
         """
         settings = f"""
-            providers: {{p: {{base_url: "https://x.example", api_key: {mark}Key, headers: {{Cookie: {mark}Cookie}}}}}}
-            mcp: {{servers: {{db: {{type: stdio, command: db, args: [--password, "{mark}Op'tion"], env: {{DB_PWD: {mark}Env}}}}}}}}
+            providers:
+              p: {{base_url: "https://x.example", api_key: {mark}Key, headers: {{Cookie: {mark}Cookie}}}}
+            mcp: {{servers: {{db: {{type: stdio, command: db,
+                args: [--password, "{mark}Op'tion"], env: {{DB_PWD: {mark}Env}}}}}}}}
         """
         return files(flow=flow) | {"plait.yaml": settings, ".env": f"MY_TOKEN={mark}Stored"}
 

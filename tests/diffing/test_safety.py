@@ -17,7 +17,7 @@ TWO = """
     - {id: clerk, type: approval, message: Sure, then: pay}
     - {id: pay, type: tool, tool: shop.pay, side_effect: destructive}
 """
-AGENT = "- {id: bot, type: agent, prompt: Help, max_steps: 5, tools: [shop.find, shop.pay], side_effects: {shop.pay: write}}"
+AGENT = "- {id: bot, type: agent, prompt: Help, max_steps: 5, tools: shop.*, side_effects: {shop.pay: write}}"
 HTTP = "- {id: get, type: http, url: 'https://api.example.com/orders'}"
 ANYWHERE = "- {id: get, type: http, url: '${trigger.url}', allow_hosts: [a.example.com]}"
 CODE = "- {id: run, type: code, side_effect: readonly, code: 'def main(): return 1'}"
@@ -33,7 +33,13 @@ mcp:
 knowledge:
   docs: {sources: [docs]}
 """
-SKILL = "description: Pays.\ntool: shop.pay\nside_effect: destructive\nsensitivity: confidential\npreconditions: ['${trigger.n} < 5']\n"
+SKILL = """
+description: Pays.
+tool: shop.pay
+side_effect: destructive
+sensitivity: confidential
+preconditions: ['${trigger.n} < 5']
+"""
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def diff(
         list[str] | None,
         typer.Argument(
             metavar="[OLD] [NEW] [PATH]",
-            help="Two files, two folders, or git revisions. Unless stated: HEAD, the working tree, this project.",
+            help="Two files, two folders, or git revisions. Unless stated, HEAD and the working tree.",
         ),
     ] = None,
     as_json: AsJson = False,

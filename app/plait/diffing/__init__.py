@@ -1,1 +1,1 @@
-"""What differs between two versions of a project, by meaning and not by text. Nothing here runs a workflow."""
+"""What differs between two versions of a project, by meaning and not by text."""

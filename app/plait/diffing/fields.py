@@ -33,8 +33,8 @@ def _unordered(kind: type[Section]) -> frozenset[str]:
         key
         for key, field in fields_of(kind).items()
         if key in _SETS
-        or field.marker(Route)
-        or field.marker(Order)
+        or field.marker(Route) is not None
+        or field.marker(Order) is not None
         or (field.marker(Shown) or Shown()).widget == "tools"
     )
 

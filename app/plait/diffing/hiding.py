@@ -17,7 +17,7 @@ _TYPES = {"string", "integer", "number", "boolean", "array", "object", "str", "i
 
 
 def _material(value: Json, name: str = "") -> Iterator[Json]:
-    """Each text and long number with its name, and what only its place in an entry shows to be a credential."""
+    """Each text and long number with its name, and the credentials that only their places give away."""
     if isinstance(value, dict):
         if "command" in value or "options" in value or "url" in value:
             yield from ({"password": secret} for _, secret in credentials_in(value))

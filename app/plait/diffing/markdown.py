@@ -9,6 +9,7 @@ from plait.diffing.changes import Change, Diff, FileDiff
 from plait.diffing.outcomes import Outcomes
 from plait.diffing.phrasing import (
     HEADINGS,
+    UNREADABLE,
     headline,
     one_line,
     pieces_of,
@@ -78,10 +79,7 @@ def _change(change: Change) -> str:
 def _file(file: FileDiff, room: int) -> str:
     lines = [f"#### {code(file.file)}: {sentence(tally(file))}", ""]
     problems = [
-        *(
-            f"- The old version cannot be read, so it is not compared: {sentence(p.message)}"
-            for p in file.old_problems
-        ),
+        *(f"- {UNREADABLE} {sentence(p.message)}" for p in file.old_problems),
         *(f"- **Line {p.line or 1}, {p.severity}:** {sentence(p.message)}" for p in file.problems),
     ]
     lines += [*_fitted(problems, room // 5, "problems"), ""] if problems else []

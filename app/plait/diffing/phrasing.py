@@ -15,6 +15,7 @@ from plait_engine.values import Json, as_text, excerpt, to_json
 
 SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 HEADINGS = {"risk": "Safety risks", "note": "Worth a look", "safer": "Safer than before"}
+UNREADABLE = "The old version cannot be read, so it is not compared."
 _CONTEXT = 60
 _LONGEST = 2000
 _MOST_PIECES = 300
@@ -29,7 +30,7 @@ class Piece(NamedTuple):
 
 def verdict(diff: Diff) -> str:
     if not diff.files:
-        return "Nothing has changed, apart from any layout, comments and formatting."
+        return "No workflow, setting or skill has changed, unless in layout, comments or formatting."
     risks = count(len(diff.risks), "safety risk") if diff.risks else "No safety risks"
     return f"{risks}. {count(len(diff.files), 'file')} changed."
 

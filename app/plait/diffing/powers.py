@@ -29,6 +29,10 @@ def _names(value: Json) -> set[str]:
     return set(map(str, names)) if isinstance(names := id_list(value), list | dict) else set()
 
 
+def _stated_effects(agent: Fields) -> Fields:
+    return stated if isinstance(stated := agent.get("side_effects"), dict) else {}
+
+
 def _action(planned: PlannedNode) -> str:
     action = kind_of(planned).action(planned.data) if planned.reading.node else None
     if isinstance(node := planned.reading.node, Http):
@@ -91,7 +95,8 @@ class Powers:
             if was is None:
                 message = f"'{name}' is new, and {_DOES[effect]}: {_action(now)}. {guard}"
             else:
-                message = f"'{name}' {_DOES[effect]}, and now does {_action(now)} in place of {_action(was)}. {guard}"
+                swap = f"{_action(now)} in place of {_action(was)}"
+                message = f"'{name}' {_DOES[effect]}, and now does {swap}. {guard}"
             yield Concern("risk", "new-write", message, name)
         elif effect != "readonly" and not now.guards and edited & {"args", "body", "query"}:
             message = f"'{name}' {_DOES[effect]} with no approval, and its arguments changed."
@@ -154,9 +159,7 @@ class Powers:
         if new.get("type") != "agent":
             return
         tools = _names(new.get("tools"))
-        stated, stating = (
-            f["side_effects"] if isinstance(f.get("side_effects"), dict) else {} for f in (old, new)
-        )
+        stated, stating = _stated_effects(old), _stated_effects(new)
         for tool in (tool for tool in {**stated, **stating} if {tool, f"{tool.partition('.')[0]}.*"} & tools):
             usual = effect_of_tool(tool, self.settings)
             was, now = str(stated.get(tool, usual)), str(stating.get(tool, usual))

@@ -39,7 +39,7 @@ def _are_new(now: list[Diagnostic], was: list[Diagnostic]) -> bool:
 
 def _concerns_of(file: FileDiff) -> Iterator[Concern]:
     if errors := [problem for problem in file.problems if problem.severity == "error"]:
-        message = f"The new version has {count(len(errors), 'error')}, so it cannot run, and nothing is proved of it."
+        message = f"The new version has {count(len(errors), 'error')}, so nothing is proved of it."
         yield Concern("risk", "invalid", message, line=errors[0].line)
 
 
@@ -117,7 +117,7 @@ class _Project:
         return self._with_moves(worth_a_look)
 
     def _with_moves(self, pairs: list[tuple[str | None, str | None]]) -> list[tuple[str | None, str | None]]:
-        """A file that is gone and a new one are the same if their workflows alone share an id, or their nodes."""
+        """A file that is gone has moved, if just one new file has its workflow's id, or its nodes."""
         for key in (lambda plan: plan.id, lambda plan: frozenset(plan.nodes)):
             gone = [(key(p), was) for was, now in pairs if was and not now and (p := self.was(was).plan)]
             fresh = [(key(p), now) for was, now in pairs if now and not was and (p := self.now(now).plan)]
@@ -141,12 +141,12 @@ class _Project:
         if now.plan is not None:
             plan, settings = now.plan, now.settings[now.plan.file]
             found = Comparison(was.plan or Plan(Document("")), plan, moves)
-            documents = was.plan and was.plan.document, plan.document
-            own = list(setting_changes(*documents))
+            earlier = was.plan.document if was.plan else None
+            own = list(setting_changes(earlier, plan.document))
             file.changes = [] if file.old_problems else [*found.changes, *own]
             concerns = concerns_in(found, settings)
             if own:
-                concerns += setting_concerns(read_settings(self.shared, documents[0], []), settings)
+                concerns += setting_concerns(read_settings(self.shared, earlier, []), settings)
             self._note_uses(found, settings)
             if self.graphs and file.changes and (found.nodes or found.added_links or found.removed_links):
                 from plait.diffing.graph import graph_of

@@ -28,7 +28,7 @@ def with_inputs(value: Json, inputs: Mapping[str, str]) -> Json:
         spans = [
             (m.start, hole.end_of_key(m), input_path(inputs[m.key]))
             for hole, m in found
-            if m.name == TRIGGER and m.key in inputs
+            if m.name == TRIGGER and m.key and m.key in inputs
         ]
         return replaced(text, spans)
 
@@ -78,6 +78,11 @@ class _Side:
             if name in self.loose:
                 groups[how, self.shapes[name]].append(name)
         return groups
+
+    def by_wiring(self, names: list[str]) -> Iterator[str]:
+        """Those that are still loose when their turn comes."""
+        ordered = sorted(names, key=lambda name: sorted(str(how) for how, _ in self.neighbours[name]))
+        return (name for name in ordered if name in self.loose)
 
     def traits(self, name: str, named: Callable[[str], str]) -> set[Hashable]:
         fields = self.loose[name]
@@ -129,17 +134,8 @@ class _Matcher:
 
     def pair_in_turn(self, names: list[str], others: list[str]) -> None:
         """Nodes that say the same go by how they are wired, and then by their order."""
-        left, right = (
-            iter(
-                sorted(
-                    group, key=lambda name, side=side: sorted(str(how) for how, _ in side.neighbours[name])
-                )
-            )  # type: ignore[misc]
-            for side, group in ((self.old, names), (self.new, others))
-        )
-        for was in (name for name in left if name in self.old.loose):
-            if now := next((name for name in right if name in self.new.loose), None):
-                self.spread([self.pair(was, now)])
+        for was, now in zip(self.old.by_wiring(names), self.new.by_wiring(others), strict=False):
+            self.spread([self.pair(was, now)])
 
     def pair_by_likeness(self) -> None:
         old, new = self.old, self.new

@@ -61,7 +61,7 @@ def setting_changes(old: Document | None, new: Document | None) -> Iterator[Chan
             edits = edits_between(was or {}, now or {}, defaults=defaults)
         if edits or status != "changed":
             document = old if status == "removed" else new
-            line = document and document.position(document.find(keys)[0].start)[0]
+            line = document.position(document.find(keys)[0].start)[0] if document else None
             yield Change("setting", ".".join(map(str, keys)), status, edits, line=line)
 
 

@@ -12,8 +12,8 @@ from plait.diffing.sides import SKILLS, Side, is_under
 from plait.folders import is_workflow_file
 from plait_engine.skills import Skill, level_name
 from plait_resources.skills import releases
-from plait_resources.skills.catalog import Catalog, Place, places_in
-from plait_resources.skills.reading import Reading
+from plait_resources.skills.catalog import Catalog, places_in
+from plait_resources.skills.reading import Place, Reading
 
 _SYNTAX = {"args": "template", "brief": "template"}
 _PROGRAMS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".ps1")
@@ -79,7 +79,8 @@ def _concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
     if lost := {check.test for check in was.preconditions} - {check.test for check in now.preconditions}:
         yield Concern("risk", "precondition-lost", f"{name} no longer first checks {quoted(lost)}.")
     if now.sensitivity < was.sensitivity:
-        message = f"{name} now counts its results as {level_name(now.sensitivity)}, not {level_name(was.sensitivity)}."
+        levels = f"{level_name(now.sensitivity)}, not {level_name(was.sensitivity)}"
+        message = f"{name} now counts its results as {levels}."
         yield Concern("risk", "sensitivity-lowered", message)
     if now.clearance > max(was.clearance, now.sensitivity):
         yield Concern(
@@ -124,12 +125,13 @@ class Skills:
         yield from self._served()
 
     def _version(self, old: Place | None, new: Place | None, place: Place) -> tuple[FileDiff, list[Concern]]:
-        was, now = old and Reading(old, self.old.read), new and Reading(new, self.new.read)
+        was = Reading(old, self.old.read) if old else None
+        now = Reading(new, self.new.read) if new else None
         found = FileDiff(file=place.yaml or place.markdown, kind="skill", status=status_of(old, new))
         found.problems = [one for one in now.problems if one.severity == "error"] if now else []
         if was and not was.skill:
             found.old_problems = [one for one in was.problems if one.severity == "error"]
-        before, after = (fields_of_skill(reading and reading.skill) for reading in (was, now))
+        before, after = (fields_of_skill(reading.skill if reading else None) for reading in (was, now))
         self.material += [before, after]
         edits = [] if found.problems or found.old_problems else edits_between(before, after, _SYNTAX)
         concerns = list(_concerns(was.skill if was else None, now.skill)) if now and now.skill else []

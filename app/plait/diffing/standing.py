@@ -25,7 +25,8 @@ def test_lines(tests: Tests) -> Iterator[tuple[int, str]]:
     if not (old.cases or new.cases or tests.problems):
         yield 0, "There are no tests. Save a run as one with 'plait test --from-run RUN'."
         return
-    yield 0, f"{new.passed:,} of {new.cases:,} pass. Before, {old.passed:,} of {old.cases:,} did."
+    if old.cases or new.cases:
+        yield 0, f"{new.passed:,} of {new.cases:,} pass. Before, {old.passed:,} of {old.cases:,} did."
     groups = {
         "Passed before, and fail now": tests.broken,
         "Also failing": tests.failing,
@@ -78,7 +79,8 @@ def score_notes(outcomes: Outcomes) -> Iterator[str]:
     if tests.old.tokens or tests.new.tokens:
         tokens = _shift(f"{tests.old.tokens:,}", f"{tests.new.tokens:,}")
         cost = _shift(_money(tests.old.cost_usd), _money(tests.new.cost_usd))
-        yield f"As recorded for the {count(tests.costed, 'test')} passing on both sides: {tokens} tokens, {cost}"
+        cases = count(tests.costed, "test")
+        yield f"As recorded for the {cases} passing on both sides: {tokens} tokens, {cost}."
 
 
 def plain_lines(outcomes: Outcomes) -> Iterator[str]:

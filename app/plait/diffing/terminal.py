@@ -7,6 +7,7 @@ from plait.diffing.changes import Diff, FileDiff
 from plait.diffing.phrasing import (
     HEADINGS,
     SIGNS,
+    UNREADABLE,
     headline,
     one_line,
     pieces_of,
@@ -38,7 +39,7 @@ def lines_of(diff: Diff, paint: Paint) -> Iterator[str]:
 
 def _file(file: FileDiff, paint: Paint) -> Iterator[str]:
     for problem in file.old_problems:
-        words = f"The old version cannot be read, so it is not compared. Line {problem.line or 1}: {problem.message}"
+        words = f"{UNREADABLE} Line {problem.line or 1}: {problem.message}"
         yield "  " + paint(one_line(words), "note")
     yield from ("  " + paint(one_line(str(problem)), "risk") for problem in file.problems)
     for change in file.changes:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 
 from msgspec import UNSET
@@ -51,8 +51,9 @@ def _entries(plan: Plan, section: str) -> Fields:
     data = plan.document.get(("workflow", section))
     if not isinstance(data, dict):
         return {}
-    is_short = (lambda value: isinstance(value, str)) if section == "inputs" else (lambda _: False)
-    return {name: {"type": value} if is_short(value) else value for name, value in data.items()}
+    if section == "outputs":
+        return data
+    return {name: {"type": value} if isinstance(value, str) else value for name, value in data.items()}
 
 
 class Comparison:
@@ -91,8 +92,8 @@ class Comparison:
         return with_inputs(map_texts(value, lambda text: with_names(text, self.names)), self.inputs)
 
     @cached_property
-    def _neighbours(self) -> Mapping[str, list[tuple[object, str]]]:
-        return neighbours_in(self.old) if self.names else defaultdict(list)  # type: ignore[return-value]
+    def _neighbours(self) -> dict[str, list[tuple[Hashable, str]]]:
+        return neighbours_in(self.old) if self.names else defaultdict(list)
 
     def _names_near(self, planned: PlannedNode) -> dict[str, str]:
         return {name: self.names[name] for _, name in self._neighbours[planned.id] if name in self.names}
@@ -107,7 +108,7 @@ class Comparison:
     def _node_changes(self) -> Iterator[Change]:
         for name, now in self.new.nodes.items():
             was = self.before.get(name)
-            frames = Move(was and self._frame_of(was, old=True), self._frame_of(now))
+            frames = Move(self._frame_of(was, old=True) if was else None, self._frame_of(now))
             edits = self._edits(was, now) if was else _stated(own_fields(now))
             renamed = was.id if was and was.id != name else None
             moved = frames if frames.old != frames.new else None

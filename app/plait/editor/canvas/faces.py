@@ -66,8 +66,8 @@ class Faces:
         self._route_marks: dict[tuple[str, str], Mark] = {}
         for overlay in () if plain else sheet.overlays.values():
             self._route_marks |= overlay.routes
-            for key, mark in overlay.nodes.items():
-                self._marks.setdefault(key, []).append(mark)
+            for name, mark in overlay.nodes.items():
+                self._marks.setdefault(name, []).append(mark)
         self.problems: dict[str, list[Diagnostic]] = {}
         for problem in sorted([] if plain else sheet.problems, key=lambda problem: problem.severity):
             if problem.file == sheet.name and (key := sheet.subject_of(problem)):

@@ -1,4 +1,4 @@
-"""One commit that the editor compares with. All of this is slow, so none of it runs on the window's thread."""
+"""One commit that the editor compares with. None of this may run on the window's thread."""
 
 from collections import defaultdict
 from contextlib import suppress

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Heads(QObject):
-    """`base` is None outside git. A file that it lacks gets no marks: marking every node would say nothing."""
+    """`base` is None outside git. A file that it lacks gets no marks, which would be on every node."""
 
     changed = Signal()
     wanted = Signal()  # the user asks to see the changes

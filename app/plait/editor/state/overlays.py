@@ -9,7 +9,7 @@ from plait_engine.planning import Link, PlannedNode
 
 
 class Mark(NamedTuple):
-    """`words` stand above a card, or beside a route's port, in the theme's colour `tone`. `tip` joins the tooltip."""
+    """`words` stand above a card or beside a port, in the theme's colour `tone`. `tip` joins the tooltip."""
 
     words: str
     tone: str

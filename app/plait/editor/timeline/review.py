@@ -66,7 +66,8 @@ class ReviewText(QTextBrowser):
             self._is_busy, self._is_behind, base = True, False, self.workspace.heads.base
             sheets = (sheet for sheet in self.workspace.sheets if sheet.is_workflow and sheet.unsaved)
             try:
-                self.found = base and await asyncio.to_thread(base.diff, {s.name: s.text for s in sheets})
+                unsaved = {sheet.name: sheet.text for sheet in sheets}
+                self.found = await asyncio.to_thread(base.diff, unsaved) if base else None
             finally:
                 self._is_busy = False
             self._write()
