@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from plait.checking import check, check_skill
@@ -117,6 +119,7 @@ def test_trust_covers_what_a_skill_and_its_fallback_would_start(command):
 
 
 def test_doctor_finds_a_skills_missing_tool(command):
+    command.configure(**json.loads((command.root / "plait.yaml").read_text()), skills={"embedding": "none"})
     write_skill(command.root, "main", tool="shop.nothing")
     ended = command("doctor")
     assert ended.status == 1

@@ -2,6 +2,8 @@ import subprocess
 
 import pytest
 
+from plait.skills.installing import examine, install
+from plait_engine.errors import Invalid
 from support.skill_library import saying, workflow, write_skill
 
 
@@ -138,3 +140,12 @@ def test_a_password_in_the_address_is_never_shown_or_kept(command, source, monke
     ends = [command("skills", "add", url, "--ref", "v9"), command("skills", "add", url, "--json")]
     assert ends[1].json["source"] == "https://git.invalid/skills"
     assert "hunter2" not in f"{ends}{(command.root / 'skills' / 'releases.yaml').read_text()}"
+
+
+def test_installing_one_delivery_twice_leaves_the_new_version_current(command, source):
+    for word in ("one", "two"):
+        delivery = examine(command.root, str(write_skill(source, "greet", files=saying(word))))
+        install(command.root, delivery)
+    with pytest.raises(Invalid, match="there already"):
+        install(command.root, delivery)
+    assert said(command) == "two"

@@ -25,6 +25,7 @@ def test_a_whole_skill_has_no_remarks(command):
         ("too-many-parameters", {"input_schema": dict.fromkeys("abcdefghi", "string")}),
         ("overlapping-triggers", {"counter_examples": ["Where is my parcel?"]}),
         ("unknown-skill", {"can_trigger": ["mail"]}),
+        ("unknown-skill", {"fallback_strategy": "notify_hr"}),
         ("unknown-tool", {"knowledge": ["handbook"]}),
     ],
 )

@@ -76,3 +76,9 @@ def test_unreadable_releases_serve_no_guess(greet):
         (greet.root / "skills" / "releases.yaml").write_text(text, "utf-8")
         assert greet("skills", "run", "问候").status == 2
         assert "releases.yaml:" in greet("skills", "check").out
+
+
+def test_an_earlier_number_does_not_take_over(command):
+    write_skill(command.root, "notes@2")
+    command("skills", "copy", "notes", "1")
+    assert command("skills", "list", "--json").json[0]["version"] == "2"

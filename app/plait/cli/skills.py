@@ -193,7 +193,9 @@ def _requests_in(file: Path) -> list[str]:
         raise Invalid.because("unreadable", message, str(file)) from None
     except UnicodeDecodeError:
         pass
-    raise Invalid.because("syntax", "The file is not in UTF-8. Save it again with that encoding.", str(file))
+    raise Invalid.because(
+        "syntax", "The file is not in UTF-8, or is not text. Save it as UTF-8 text.", str(file)
+    )
 
 
 def _fetch(library: "Library") -> None:

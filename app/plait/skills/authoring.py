@@ -97,6 +97,7 @@ def new_version(root: Path, key: str, version: str) -> Skill:
     if version in library.family(skill.name).versions:
         raise Invalid.because("exists", f"'{skill.name}' has a version {version} already. Choose another.")
     home = f"{posixpath.dirname(place.path)}/{place.stem}@{version}"
+    versions.hold(library, skill.name)
     contents = contents_of(root, library.files(skill))
     for file in filter(None, (place.markdown, place.yaml)):
         text = read_text(root / file, file)

@@ -106,7 +106,10 @@ def install(root: Path, delivery: Delivery) -> list[str]:
     if not sources.is_url(source) and Path(source).anchor == root.anchor:
         source = Path(os.path.relpath(source, root)).as_posix()
     for arrival in delivery.arrivals:
-        versions.record(root, arrival.skill.name, current=arrival.replaces)
+        if arrival.replaces:
+            versions.hold(Library(root), arrival.skill.name)
+        elif not (root / arrival.folder).exists():
+            versions.forget(root, arrival.skill.name)
         if not arrival.is_there:
             write_folder(root, arrival.folder, arrival.contents)
     said = []

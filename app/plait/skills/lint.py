@@ -42,6 +42,10 @@ def lint(root: Path, catalog: Catalog | None = None) -> list[Diagnostic]:
             parameters = (checked.plan and checked.plan.inputs) or parameters
         remarks = [*_wording(skill), *_gaps(skill, len(parameters)), *_unknown(skill, catalog, settings)]
         problems += (reading.diagnostic(*remark) for remark in remarks)
+        written = skill.ladder and reading.origins["fallback_strategy"].get(("fallback_strategy",))
+        if isinstance(written, str) and written != "human" and skill.ladder[0].kind == "human":
+            message = f"No folder has a skill '{written}', so a person is asked. Write human, or skill: NAME."
+            problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", message))
         for rung in skill.ladder:
             if rung.kind == "skill" and (fault := catalog.problem_with(rung.skill)):
                 problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", fault, "error"))

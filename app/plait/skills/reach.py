@@ -53,6 +53,8 @@ def abilities(skill: Skill, contents: Mapping[str, Content]) -> list[str]:
                 said.append("It runs Python code of its own on this machine.")
             elif node.get("type") == "http":
                 said.append(f"It sends requests to {excerpt(node.get('url'), 100)}.")
+            if unasked := _listed(node.get("auto_approve")):
+                said.append(f"It lets an agent call {listed(map(as_text, unasked))} without approval.")
             secrets = re.findall(r"\bsecrets\.(\w+)", to_json(node))
             said += (f"It reads the secret {secret}." for secret in secrets)
     for what, names in (

@@ -132,6 +132,13 @@ def record(root: Path, name: str, **fields: Json) -> None:
     save(root, FILE, document.text)
 
 
+def hold(library: Library, name: str) -> None:
+    """Before a version is added: unless one is stated to be current, an earlier number would take over."""
+    family = library.catalog.family(name)
+    if family and not library.catalog.release(name).current and "@" in family.current.file:
+        record(library.root, name, current=family.current.version)
+
+
 def forget(root: Path, name: str) -> None:
     if isinstance((document := document_at(root, FILE)).data, dict) and name in document.data:
         save(root, FILE, edit(document, Delete((name,))).text)

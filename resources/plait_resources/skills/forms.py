@@ -195,13 +195,13 @@ def texts(given: Json) -> tuple[str, ...]:
 
 def weight(given: Json) -> float:
     if type(given) not in (int, float) or not 0 <= given <= 100:
-        raise ValueError("Write a number from 0 to 100. 1 is neutral, and 0 keeps the skill out of routing.")
+        raise ValueError("Write a number from 0 to 100, without quotes. 1 is neutral.")
     return float(given)
 
 
 def steps(given: Json) -> int:
     if type(given) is not int or not 1 <= given <= 1000:
-        raise ValueError("Write a whole number from 1 to 1000.")
+        raise ValueError("Write a whole number from 1 to 1000, without quotes.")
     return given
 
 

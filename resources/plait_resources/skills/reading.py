@@ -108,6 +108,11 @@ class Reading:
         self.problems += document.problems
         if not isinstance(document.data, dict | None):
             raise Invalid([document.diagnostic((), "bad-value", "Write a mapping of fields to values.")])
+        for key in (key for key in _GUARDS if document.get(("metadata", key)) is not None):
+            message = f"'{key}' has no effect under 'metadata'. Move it to skill.yaml."
+            self.problems.append(
+                document.diagnostic(("metadata", key), "unknown-field", message, severity="warning")
+            )
         for key, value in (document.data or {}).items():
             if value is None or key in _STANDARD[2:] or key.startswith("x-"):
                 continue

@@ -35,14 +35,10 @@ class Routing:
 
     def route(self, request: RouteRequest, model: str) -> RouteReply:
         names = request.get("skills") or ()
-        with self._lock:
-            if names and (not self._catalog or time.monotonic() > self._catalog[0]):
-                catalog = Catalog.at(self.root)
-                list(catalog.select(names))
-                self._catalog = time.monotonic() + _FILES_SECONDS, catalog
-            skills, rates = [], {}
-            if names and self._catalog:
-                catalog = self._catalog[1]
+        skills, rates = [], {}
+        if names:
+            with self._lock:
+                catalog = self._recent_catalog(names)
                 skills = [skill for name in names if (skill := catalog.skill(name))]
                 rates = rates_of(skills, catalog, self._recent_health())
         candidates = (*map(Candidate.of_label, request.get("routes") or ()), *map(Candidate.of_skill, skills))
@@ -102,14 +98,29 @@ class Routing:
             self._encoders[model] = Encoder(files, self.state)
         return self._encoders[model]
 
+    def _recent_catalog(self, names: Sequence[str]) -> Catalog:
+        began = time.monotonic()
+        if not self._catalog or began > self._catalog[0] or not all(map(self._catalog[1].skill, names)):
+            catalog = Catalog.at(self.root)
+            list(catalog.select(names))
+            self._catalog = _due(began, _FILES_SECONDS), catalog
+        return self._catalog[1]
+
     def _recent_health(self) -> Health:
-        if not self._health or time.monotonic() > self._health[0]:
+        began = time.monotonic()
+        if not self._health or began > self._health[0]:
             try:
                 health = Health(self.state)
             except JournalError:  # One damaged run must not stop all routing.
                 health = Health(self.state, ())
-            self._health = time.monotonic() + _HEALTH_SECONDS, health
+            self._health = _due(began, _HEALTH_SECONDS), health
         return self._health[1]
+
+
+def _due(began: float, seconds: float) -> float:
+    """Reading again never takes more than a twentieth of the time."""
+    now = time.monotonic()
+    return now + max(seconds, 20 * (now - began))
 
 
 def rates_of(skills: Sequence[Skill], catalog: Catalog, health: Health) -> dict[str, float]:

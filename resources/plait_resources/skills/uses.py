@@ -72,9 +72,20 @@ def uses_in(trace: Trace, within: Span | None = None) -> Iterator[Use]:
         yield last
 
 
+class _Runs(Journal):
+    def uses(self, run_id: str) -> list[Use]:
+        """A run that began with no skills is never folded, however large it is."""
+        from plait_engine.planning.offers import KEPT
+
+        query = "SELECT 1 FROM commits WHERE run = ? AND number = 0 AND instr(events, ?)"
+        with self._explained("read"):
+            has_skills = self._connect().execute(query, (run_id, KEPT.encode())).fetchone()
+        return list(uses_in(self._fold(self.events(run_id)))) if has_skills else []
+
+
 def all_uses(state: Path) -> list[Use]:
     """Oldest first. Re-runs and runs with pins repeat old answers, and are left out."""
-    journal, uses = Journal(state), []
+    journal, uses = _Runs(state), []
     try:
         if not (runs := [run for run in journal.runs() if not run.manner]):
             return []
@@ -87,7 +98,7 @@ def all_uses(state: Path) -> list[Use]:
             for run in runs:
                 updated, stored = kept.pop(run.run_id, (None, b""))
                 if updated != run.updated:
-                    stored = _encode(list(uses_in(Trace(journal.events(run.run_id)))))
+                    stored = _encode(journal.uses(run.run_id))
                     fresh += [(run.run_id, run.updated, stored)] * (run.status != "running")
                 for use in _decode(stored):
                     use.rating = run.rating
