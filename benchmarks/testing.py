@@ -30,7 +30,7 @@ providers:
     delay: 0
     replies:
       - {match: Classify, json: {kind: damage, urgent: true, reason: The spout was cracked when it arrived.}}
-      - {match: Draft, text: "We are sorry that your teapot arrived damaged.\\nYour money is on its way back."}
+      - {match: Draft, text: "We are sorry that your teapot arrived damaged.\\nYour money is on its way."}
       - {match: Summarise, text: "A damaged teapot was reported, and the customer has had a reply."}
 """
 WORKFLOW = """\

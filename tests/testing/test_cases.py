@@ -60,7 +60,8 @@ async def test_expectations(cases, expect, why):
         ("ask: [oops]", "ask calls a model, and the case has no further answer"),
         ("ask: {error: busy}", "The run should succeed, but it failed: ask: busy"),
         (
-            "ask: {reply: {risk: 1}}, review: {decision: approve, data: 3}, pay: {args: {amount: 5}, result: 1}",
+            "ask: {reply: {risk: 1}}, review: {decision: approve, data: 3}, "
+            "pay: {args: {amount: 5}, result: 1}",
             "pay calls shop.pay, but args.amount is 3, and should be 5.",
         ),
     ],
@@ -102,7 +103,8 @@ async def test_http_and_retrievals_in_their_short_forms(cases):
           ok: {result: {status: 404}}
           find: {result: [{source: a.md, text: 七天}]}
         expect:
-          outputs: {why: {$contains: "500"}, ok: {$has: {status: 404}}, find: {$has: {text: "[1] a.md\\n七天"}}}
+          outputs: {why: {$contains: "500"}, ok: {$has: {status: 404}}}
+          values: {find: {$has: {text: "[1] a.md\\n七天"}}}
     """
     assert await cases.by_hand(flow, case) == ""
     assert "Put its JSON under 'body'" in await cases.by_hand(
@@ -112,7 +114,8 @@ async def test_http_and_retrievals_in_their_short_forms(cases):
 
 async def test_an_agents_unknown_tool_counts_as_a_write(cases):
     flow = "- {id: help, type: agent, prompt: Go, tools: shop.*, max_steps: 3}"
-    case = "answers: {help: [%s{calls: [{tool: shop.look}]}, {result: 1}, Done]}\nexpect: {outputs: {help: Done}}"
+    case = "answers: {help: [%s{calls: [{tool: shop.look}]}, {result: 1}, Done]}"
+    case += "\nexpect: {outputs: {help: Done}}"
     assert "Let the agent call shop.look?" in await cases.by_hand(flow, case % "")
     assert await cases.by_hand(flow, case % "{tools: {shop.look: readonly}}, ") == ""
 

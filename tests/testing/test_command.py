@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -121,9 +122,13 @@ def test_pytest_collects_the_same_files_and_no_other_tools(command):
 
 
 def test_the_plugin_imports_next_to_nothing():
-    script = "import sys, plait.testing.plugin; print(*sorted(n for n in sys.modules if 'plait' in n or n == 'yaml'))"
+    script = "import sys, plait.testing.plugin; print(*sorted(sys.modules))"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert loaded == ["plait", "plait.testing", "plait.testing.plugin"]
+    assert [name for name in loaded if name.startswith(("plait", "yaml"))] == [
+        "plait",
+        "plait.testing",
+        "plait.testing.plugin",
+    ]
 
 
 def test_init_offers_a_ci_file_and_puts_it_at_the_top_of_the_repository(command):
@@ -133,7 +138,7 @@ def test_init_offers_a_ci_file_and_puts_it_at_the_top_of_the_repository(command)
     (file,) = (command.root / ".github/workflows").iterdir()
     job = Document(file.read_text("utf-8")).data["jobs"]["check"]
     assert job["defaults"]["run"]["working-directory"] == "我的 agents"
-    commands = [step["run"].split()[1] for step in job["steps"] if step.get("run", "").startswith("plait")]
+    commands = re.findall(r"^plait (\w+)", "\n".join(step.get("run", "") for step in job["steps"]), re.M)
     assert commands == ["validate", "test", "eval", "diff"]
     assert command("init", "我的 agents", "--ci").status == 2
 

@@ -108,7 +108,7 @@ async def test_loops_parallels_and_called_workflows(bench, cases):
 async def test_retries_and_error_routes(bench, cases):
     flow = read("a", "failures: 2", "retry: 2") + read("b", "failures: 9", "on_error: why")
     flow += '- {id: why, type: set, value: "${b.error}"}\n'
-    flow += "- {id: all, type: parallel, retry: 1, nodes: [%s]}\n" % read("c", "failures: 1")[2:]
+    flow += f"- {{id: all, type: parallel, retry: 1, nodes: [{read('c', 'failures: 1')[2:]}]}}"
     case = await cases.save(await bench.run(flow))
     assert ["error" in entry for entry in case["answers"]["a"]] == [True, True, False]
     assert case["expect"]["routes"] == {"b": "on_error"}
@@ -207,7 +207,8 @@ async def test_code_is_answered_and_its_change_is_noticed_but_pure_built_ins_run
 
 async def test_http_headers_are_kept_only_where_they_are_read(bench, cases):
     cases.replies(whole({"n": 1}) | {"headers": {"X-Page": "2", "Set-Cookie": "session=abcdef"}})
-    flow = f'- {{id: get, type: http, url: "{cases.server.url}"}}\n- {{id: out, type: set, value: "${{get.%s}}"}}'
+    flow = f'- {{id: get, type: http, url: "{cases.server.url}"}}\n'
+    flow += '- {id: out, type: set, value: "${get.%s}"}'
     case = await cases.save(await bench.run(flow % "body"))
     assert case["answers"]["get"]["result"] == {"status": 200, "body": {"n": 1}}
     case = await cases.save(await bench.run(flow % "headers['x-page']"))
@@ -259,7 +260,8 @@ async def test_a_server_that_could_not_be_started(bench, cases):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 async def test_the_other_lines_of_the_file_stay_as_they_are(bench, cases, ending):
-    head = "\ufeff# 我们的测试\nx-one: &one {result: 1}\ntests:\n-   name:  'mine'  # kept\n    answers: {a: *one}\n"
+    head = "\ufeff# 我们的测试\nx-one: &one {result: 1}\n"
+    head += "tests:\n-   name:  'mine'  # kept\n    answers: {a: *one}\n"
     tail = "\n# the end\nanswers: {}"
     cases.file.write_bytes((head + tail).replace("\n", ending).encode())
     result = await bench.run(read("a"), text="two\nlines")
@@ -274,7 +276,7 @@ async def test_the_other_lines_of_the_file_stay_as_they_are(bench, cases, ending
 
 async def test_a_file_with_an_error_is_left_alone(bench, cases):
     cases.file.write_text("tests:\n  - nam: x\n")
-    with pytest.raises(plait.Invalid, match="flow.tests.yaml:2"):
+    with pytest.raises(plait.Invalid, match=r"flow\.tests\.yaml:2"):
         await cases.save(await bench.run(read("a")))
     assert cases.text == "tests:\n  - nam: x\n"
 

@@ -79,6 +79,7 @@ class Entry(Section):
     answer: Json = None
     data: Json = None
     comment: str | None = None
+    by: str | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -69,6 +69,7 @@ jobs:
 
       # Only this step calls models, so only it gets keys. Pull requests from forks get none.
       - name: Evaluate
+        id: evaluate
         if: ${{ hashFiles(%evals) != '' && !github.event.pull_request.head.repo.fork }}
         env:
           DEEPSEEK_API_KEY: ${{ secrets.DEEPSEEK_API_KEY }} # name each key that your models use
@@ -78,7 +79,15 @@ jobs:
         if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.install.outcome == 'success' }}
         env:
           BASE_REF: ${{ github.base_ref }}
-        run: plait diff "origin/$BASE_REF..." --markdown --fail-on safety >> "$GITHUB_STEP_SUMMARY"
+          EVALUATED: ${{ steps.evaluate.outcome != 'skipped' }}
+        run: |
+          scores=()
+          # Exit status 1 is a regression, which the report shows.
+          if $EVALUATED && { plait eval --last --json > "$RUNNER_TEMP/evals.json" || (($? == 1)); }; then
+            scores=(--evals "$RUNNER_TEMP/evals.json")
+          fi
+          plait diff "origin/$BASE_REF..." --markdown --fail-on safety "${scores[@]}" \\
+            >> "$GITHUB_STEP_SUMMARY"
 """)
 
 

@@ -10,7 +10,10 @@ from plait.testing.matching import Mismatch
 from plait_engine.values import Json
 
 # "changed": a prompt or code is not what the answer was recorded for. "invalid": the case could not start.
-Kind: TypeAlias = Literal["invalid", "route", "unanswered", "changed", "arguments", "expectation", "unused"]
+# "unreached": a node that should take a route did not run, or not as often.
+Kind: TypeAlias = Literal[
+    "invalid", "route", "unanswered", "changed", "arguments", "unreached", "expectation", "unused"
+]
 _MOST_LINES = 40
 _CONTEXT = 60
 

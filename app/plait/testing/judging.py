@@ -37,12 +37,12 @@ def verdict(expect: Expect, trace: Trace, player: Player) -> list[Finding]:
             found += [Finding("unanswered", path, f"{message} {mend}")] * (path not in named)
     kinds = {finding.kind for finding in found}
     if "unanswered" in kinds:
-        found = [finding for finding in found if finding.kind != "expectation"]
+        found = [finding for finding in found if finding.kind not in ("expectation", "unreached")]
     elif "route" not in kinds and trace.status == expect.ending != "failed":
         for key, left in player.unused():
             message = f"Nothing asked for {wording.count(len(left), 'answer')} under '{key}'."
             is_known = key in trace.spans or "." in key
-            mend = "" if is_known else suggest(key, filter(None, trace.spans))
+            mend = "" if is_known or "[" in key else suggest(key, filter(None, trace.spans))
             found.append(Finding("unused", key, f"{message} {mend or 'If that is meant, take it out.'}"))
     if len(found) > 1:
         places = {path: place for place, path in enumerate(trace.spans) if path}
@@ -107,18 +107,19 @@ class _Judge:
         for key, wanted in self.expect.routes.items():
             taken = [(span.path, route_name(span.end.route)) for span in self._ran(key) if span.end]
             if not taken:
-                yield Finding("expectation", key, f"{key} did not run, and should take {excerpt(wanted)}.")
+                yield Finding("unreached", key, f"{key} did not run, and should take {excerpt(wanted)}.")
                 continue
             each = wanted if isinstance(wanted, list) else [wanted] * len(taken)
-            for (path, route), expected in zip(taken, each, strict=False):
-                if mismatches(expected, route, ""):
-                    took = f"'{route}'" if route else "no route"
-                    yield Finding(
-                        "route", path, f"{path} took {took}, and should take '{excerpt(expected)}'."
-                    )
             if len(each) != len(taken):
-                times = wording.count(len(taken), "time")
-                yield Finding("expectation", taken[0][0], f"{key} ran {times}, and should run {len(each):,}.")
+                found = excerpt([route for _, route in taken])
+                yield Finding(
+                    "unreached", taken[0][0], f"{key} took {found}, and should take {excerpt(each)}."
+                )
+                continue
+            for (path, route), expected in zip(taken, each, strict=True):
+                if mismatches(expected, route, ""):
+                    took, wish = (f"'{excerpt(one)}'" if one else "no route" for one in (route, expected))
+                    yield Finding("route", path, f"{path} took {took}, and should take {wish}.")
 
     def _nodes(self) -> Iterator[Finding]:
         for key in self.expect.ran:

@@ -17,7 +17,7 @@ class Pace:
     """A host sets `progress` and `expire`. Without them nothing waits."""
 
     # The order in which those that wait go on.
-    FAILURE, TIME_OUT, UNANSWERED = range(3)
+    SETBACK, FAILURE, TIME_OUT, UNANSWERED = range(4)
 
     def __init__(self) -> None:
         self.progress: Callable[[], int] | None = None

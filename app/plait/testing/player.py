@@ -19,6 +19,7 @@ from plait_engine.events import Answer, QuestionKind
 from plait_engine.hosts.steps import Preparer
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.paths import without_passes
+from plait_engine.planning import PlannedNode
 from plait_engine.ports import Attempt, Call, Message, Progress, Usage, tokens_in
 from plait_engine.scheduling import StepOrder
 from plait_engine.values import Json, excerpt, to_json
@@ -90,7 +91,9 @@ class Player:
             return None if is_open else Answer("approve" if self._approves else "reject", TESTER)
         if entry.decision is None:
             return Answer("answer", TESTER, entry.comment, entry.answer)
-        return Answer(entry.decision, TESTER, entry.comment, entry.data if entry.has("data") else UNSET)
+        return Answer(
+            entry.decision, entry.by or TESTER, entry.comment, entry.data if entry.has("data") else UNSET
+        )
 
     def unused(self) -> Iterator[tuple[str, list[Entry]]]:
         """The case's own answers that nothing asked for."""
@@ -127,8 +130,8 @@ class Player:
 
     async def answered(self, order: StepOrder, entry: Entry, surprises: list[Finding]) -> Call:
         self.findings += surprises
-        if (entry.error is not None or entry.unsent is not None) and self._ends_run(order, entry):
-            await self.pace.turn(Pace.FAILURE)
+        if entry.error is not None or entry.unsent is not None:
+            await self.before_failing(order.path, is_last=entry.final or entry.repeat)
         if entry.unsent is not None:
             raise Failure(entry.unsent, final=entry.final)
         is_write = entry.write or entry.lost is not None or _says_it_writes(order)
@@ -170,11 +173,15 @@ class Player:
         self.findings.append(Finding("unanswered", order.path, f"{order.path} {fault}"))
         return Failure(f"It {fault}", final=True)
 
-    def _ends_run(self, order: StepOrder, entry: Entry) -> bool:
-        nodes = self.checked.runnable().along(without_passes(order.path).split("/"))
-        is_handled = order.path in self.agents or any(ERROR_ROUTE in node.reading.routes for node in nodes)
-        is_retried = not entry.final and not entry.repeat and any(node.data.get("retry") for node in nodes)
-        return not (is_handled or is_retried)
+    async def before_failing(self, path: str, *, is_last: bool) -> None:
+        """A failure that spreads stops other branches, so they first go as far as the case takes them."""
+        nodes = self.checked.runnable().along(without_passes(path).split("/"))
+
+        def copes(one: PlannedNode) -> bool:
+            return ERROR_ROUTE in one.reading.routes or bool(one.data.get("retry") and not is_last)
+
+        if not (path in self.agents or any(map(copes, nodes[-1:]))):
+            await self.pace.turn(Pace.SETBACK if any(map(copes, nodes)) else Pace.FAILURE)
 
     def _surprises(self, order: StepOrder, entry: Entry) -> Iterator[Finding]:
         path, kind, request = order.path, order.kind, order.request

@@ -64,6 +64,8 @@ class _Host(EmbeddedHost):
         earlier = self.trace.spans[path].question(question.number)
         is_new = not (earlier and earlier.answer) and (region.cause is None or question.kind == "in_doubt")
         if is_new and (answer := self._answer_to(question)):
+            if answer.choice == "fail":
+                await self._player.before_failing(path, is_last=True)
             self.emit(question)
             try:
                 self.answer(path, answer)

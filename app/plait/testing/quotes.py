@@ -41,15 +41,21 @@ class Quotes:
         return {key: place for place, key in enumerate(self._answers)}
 
     @cached_property
-    def _by_start(self) -> dict[str, list[tuple[str, str]]]:
+    def _names(self) -> dict[str, str]:
+        """The first name of each text that is worth quoting."""
         names: dict[str, str] = {}
         for name, (_, value) in self._values.items():
             if len(text := as_text(value)) >= _SHORTEST and _QUOTE.fullmatch(f"${{{name}}}"):
                 names.setdefault(text, name)
-        index = defaultdict(list)
-        for text in sorted(names, key=len, reverse=True):
-            index[text[:_SHORTEST]].append((text, names[text]))
-        return dict(index)
+        return names
+
+    @cached_property
+    def _lengths(self) -> dict[str, list[int]]:
+        """Of the texts that start alike, the longest first. Thousands may, with only a few lengths."""
+        lengths = defaultdict(set)
+        for text in self._names:
+            lengths[text[:_SHORTEST]].add(len(text))
+        return {start: sorted(some, reverse=True) for start, some in lengths.items()}
 
     def spelt_out(self, text: str) -> str:
         return _spelt_out(text, self._values) if "${" in text else text
@@ -58,10 +64,11 @@ class Quotes:
         """It quotes only what stands above the answer named `before`."""
         pieces, done, start, limit = [], 0, 0, self._places.get(before, len(self._places))
         while start <= len(text) - _SHORTEST:
-            for quoted, name in self._by_start.get(text[start : start + _SHORTEST], ()):
-                if self._values[name][0] < limit and text.startswith(quoted, start):
+            for length in self._lengths.get(text[start : start + _SHORTEST], ()):
+                name = self._names.get(text[start : start + length]) if start + length <= len(text) else None
+                if name and self._values[name][0] < limit:
                     pieces += [text[done:start], f"${{{name}}}"]
-                    done = start = start + len(quoted)
+                    done = start = start + length
                     break
             else:
                 start += 1

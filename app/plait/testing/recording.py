@@ -7,8 +7,6 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
 from plait import wording
 from plait.checking import Checked
 from plait.history.secrets import Hider
@@ -46,24 +44,44 @@ async def record(trace: Trace, checked: Checked, name: str | None = None) -> Rec
         state = "is still going on" if trace.status == "running" else f"was {trace.status}"
         message = f"Run {trace.run_id} {state}, so there is no ending to expect. Let it end, or resume it."
         raise Invalid.because("unfinished", message)
-    hider, findings = hider_for(trace, checked), list[Finding]()
+    hider = hider_for(trace, checked)
+    head = _head(trace, checked, hider, name)
+    tried = await _first_that_plays(head, trace, checked, hider)
+    if tried.findings and tried.alike:
+        # Branches raced a failure. In a test they always race alike, so the case is of that race.
+        tried = await _first_that_plays(head, tried.alike, checked, hider)
+    if tried.case is None:
+        raise Invalid.because("not-repeatable", _why_not(trace, hider, tried.findings))
+    return Recorded(tried.case, len(hider.hidden))
+
+
+class _Tried(NamedTuple):
+    """Without a `case`, `alike` may be a play that differed only in how far some branches got."""
+
+    case: Written | None
+    findings: list[Finding]
+    alike: Trace | None = None
+
+
+async def _first_that_plays(head: Written, trace: Trace, checked: Checked, hider: Hider) -> _Tried:
+    tried = _Tried(None, [])
     for setbacks, lean in product((True, False), repeat=2):
         transcript = Transcript(trace, checked, lean=lean, setbacks=setbacks)
-        written = _head(trace, checked, hider, name) | {"answers": hidden(transcript.answers(), hider)}
-        written["expect"] = expect = _expectations(trace, transcript.spans(), hider)
-        try:
-            case = Case.model_validate(written := short(written))
-        except ValidationError:
-            continue
-        player = Player(checked, case.answers, inputs=case.inputs)
-        findings, played = await try_case(case, player)
+        expect = _expectations(trace, transcript.spans(), hider)
+        written = short(head | {"answers": hidden(transcript.answers(), hider), "expect": expect})
+        case = Case.model_validate(written)
+        findings, played = await try_case(case, Player(checked, case.answers, inputs=case.inputs))
         if played and not findings:
             # As a test words it: a message may name the person who decided, for one.
             if played.trace.error:
                 error = hider.hide(played.trace.error)[:_ERROR_CHARACTERS]
                 written["expect"] = {"status": expect["status"], "error": error} | written["expect"]
-            return Recorded(written, len(hider.hidden))
-    raise Invalid.because("not-repeatable", _why_not(trace, hider, findings))
+            return _Tried(written, [])
+        is_alike = all(one.kind in ("unused", "unreached") for one in findings)
+        tried = _Tried(
+            None, tried.findings or findings, tried.alike or (played.trace if played and is_alike else None)
+        )
+    return tried
 
 
 def _why_not(trace: Trace, hider: Hider, findings: list[Finding]) -> str:

@@ -7,11 +7,8 @@ from plait_engine.values import Json, as_text
 
 
 def is_routing(kind: str, request: Json) -> bool:
-    if kind != "model":
-        return kind == "route"
-    schema = request.get("output_schema")
-    fields = schema.get("required") if isinstance(schema, dict) else None
-    return bool(request.get("unseen")) and fields == ["choice", "confidence"]
+    """Only a router asks a model for JSON that is not its node's answer."""
+    return kind == "route" or (kind == "model" and "unseen" in request and "output_schema" in request)
 
 
 def options_digest(request: RouteRequest) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TypeAlias
 
 import msgspec
@@ -66,9 +67,10 @@ class Transcript:
     def _entries(self, span: Span) -> Iterator[Written]:
         activity = [one for one in span.activity if self._setbacks or not one.superseded]
         earlier: list[Message] | None = None
-        for one, following in zip(activity, [*activity[1:], None], strict=True):
+        for one, following in pairwise([*activity, None]):
             if isinstance(one, Question):
-                yield from _decision(one)
+                yield from _decision(one, lean=self._lean)
+            if not isinstance(one, Step):
                 continue
             kind, request = one.start.kind, one.start.request
             is_doubted = isinstance(following, Question) and following.start.kind == "in_doubt"
@@ -171,13 +173,15 @@ def _flag(name: str, is_set: bool) -> Written:
     return {name: True} if is_set else {}
 
 
-def _decision(question: Question) -> Iterator[Written]:
+def _decision(question: Question, *, lean: bool) -> Iterator[Written]:
     answer = question.answer
     if answer is None or question.start.confirms:
         return
     written: Written = {"answer": answer.data} if answer.choice == "answer" else {"decision": answer.choice}
     if answer.choice != "answer" and answer.data is not UNSET and not equal(answer.data, question.start.data):
         written["data"] = answer.data
+    if answer.choice == "fail" and answer.by and not lean:
+        written["by"] = answer.by  # The node's error names them.
     yield written | ({"comment": answer.comment} if answer.comment else {})
 
 

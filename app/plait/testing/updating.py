@@ -22,7 +22,7 @@ from plait.testing.subjects import load_subject
 from plait.testing.transcript import Transcript, Written
 from plait_engine.debugging.record import step_key
 from plait_engine.document.edits import Delete, Edit, Set, edit
-from plait_engine.errors import Failure, Invalid
+from plait_engine.errors import Failure, Invalid, listed
 from plait_engine.hosts.steps import Preparer
 from plait_engine.ports import Attempt, Call, Progress
 from plait_engine.scheduling import StepOrder
@@ -46,8 +46,8 @@ class Update(Struct):
     problem: str | None = None
 
     def __str__(self) -> str:
-        asked = f"Asked again: {', '.join(self.asked)}." if self.asked else "Nothing was asked again."
-        unsent = f" Not sent, and its old result kept: {', '.join(self.unsent)}." * bool(self.unsent)
+        asked = f"Asked again: {listed(self.asked, 6)}." if self.asked else "Nothing was asked again."
+        unsent = f" Not sent, and its old result kept: {listed(self.unsent, 6)}." * bool(self.unsent)
         return f"Not updated. {self.problem}" if self.problem else f"Updated. {asked}{unsent}"
 
 
@@ -93,6 +93,7 @@ class _Refresher(Player):
     def __init__(self, checked: Checked, suite: Suite, case: Case, live: Preparer, replies: _Replies) -> None:
         super().__init__(checked, case.answers, inputs=case.inputs, shared=suite.answers, live=live)
         self.update, self._replies = Update(suite.document.file, case.name), replies
+        self.afresh: set[str] = set()
         self._undescribed: dict[str, Failure] = {}
 
     async def describe(self, order: StepOrder, entry: Entry | None) -> Call:
@@ -112,11 +113,11 @@ class _Refresher(Player):
         return await super().describe(order, entry or Entry(tools={}))
 
     async def answered(self, order: StepOrder, entry: Entry, surprises: list[Finding]) -> Call:
-        follows = order.path in self.update.asked and (order.kind == "model" or "replies" in order.request)
+        follows = order.path in self.afresh and (order.kind == "model" or "replies" in order.request)
         if surprises or follows:
             if not entry.write and entry.lost is None and (call := await self.live_read(order, entry)):
                 return call
-            self.update.unsent += [order.path] * (order.path not in self.update.unsent)
+            self.update.unsent += [order.path] * (self.update.unsent[-1:] != [order.path])
         return await super().answered(order, entry, [])
 
     async def live_read(self, order: StepOrder, replaced: Entry | None = None) -> Call | None:
@@ -148,7 +149,8 @@ class _Refresher(Player):
         return call and call._replace(send=send)
 
     def _note(self, path: str) -> None:
-        self.update.asked += [path] * (path not in self.update.asked)
+        self.update.asked += [path] * (path not in self.afresh)
+        self.afresh.add(path)
 
 
 async def update_tests(
@@ -237,9 +239,7 @@ def _progress(case: Case, trace: Trace, player: _Refresher) -> Written:
         some[:] = [one for one in some if one.get("unsent", one.get("error")) not in refusals]
     for key, entries in player.unused():
         for entry in entries:
-            if not (
-                key in player.update.asked and entry.answers("model", is_routing=True) and answers.get(key)
-            ):
+            if not (key in player.afresh and entry.answers("model", is_routing=True) and answers.get(key)):
                 written = entry.model_dump(exclude_unset=True, by_alias=True, exclude={"repeat"})
                 answers.setdefault(key, []).append(with_texts(written, player.quotes.spelt_out))
     expect = with_texts(case.expect.model_dump(exclude_unset=True), player.quotes.spelt_out)

@@ -68,7 +68,9 @@ class TestsPage(QWidget):
         }
         panes = row()
         panes.addWidget(self.cases, 2)
-        panes.addLayout(column(self.why, row(*self.links.values(), "stretch", gap=12), gap=2), 3)
+        self.details = QWidget()
+        self.details.setLayout(column(self.why, row(*self.links.values(), "stretch", gap=12), gap=2))
+        panes.addWidget(self.details, 3)
         self.setLayout(column(bar, panes, margins=(4, 6, 12, 4)))
         self.setFocusProxy(self.cases)
         self.cases.selectionModel().currentChanged.connect(self._explain)
@@ -169,7 +171,7 @@ class TestsPage(QWidget):
         words = (reports.reasons(case) or _PASSES) if case else str(chosen or "")
         if words != self.why.toPlainText():
             self.why.setPlainText(words)
-        self.why.setVisible(chosen is not None)
+        self.details.setVisible(chosen is not None)
         self.updating.setEnabled(
             not (self.commands.is_updating or all(one.passed for one in self.report.results))
         )

@@ -1,0 +1,91 @@
+import asyncio
+
+import pytest
+
+from support.driver import Driver, until
+
+FLOW = """
+    workflow:
+      id: flow
+      nodes:
+        - {id: ask, type: llm, prompt: 有风险吗？}
+        - {id: check, type: condition, if: "${ask} == '有'", then: warn, else: fine}
+        - {id: warn, type: set, value: warn}
+        - {id: fine, type: set, value: fine}
+"""
+SETTINGS = """
+    models: {default: {provider: script, model: scripted}}
+    providers: {script: {api: scripted, delay: 0, replies: [{match: 风险, text: 有}]}}
+"""
+
+
+@pytest.fixture
+def ui(open_flow):
+    ui = open_flow(FLOW, settings=SETTINGS)
+    ui.run("succeeded")
+    ui.double_click("Save as a test")
+    until(lambda: "tests.yaml" in ui.message)
+    return ui
+
+
+def summary(ui):
+    return ui.find("Test results").text()
+
+
+def change(ui, old, new):
+    """In the editor alone: nothing is saved."""
+    ui.sheet.replace(ui.sheet.version._replace(text=ui.sheet.text.replace(old, new)), "Edit")
+
+
+def test_one_click_saves_the_run_and_the_canvas_marks_what_it_leaves_untested(ui, tmp_path):
+    assert (tmp_path / "tests.yaml").read_text("utf-8").count("- name:") == 1
+    assert summary(ui) == "1 passed · 1 of 2 branches taken"
+    marks = ui.sheet.overlays["tests"]
+    assert (list(marks.nodes), list(marks.routes)) == (["fine"], [("check", "else")])
+    ui.click("Run it")
+    until(lambda: ui.message == "The test 'flow' passes.")
+    ui.tab("Timeline")
+    assert not ui.sheet.overlays["tests"].nodes
+
+
+def test_an_edit_fails_it_at_once_and_the_failure_opens_on_the_timeline_but_not_under_runs(ui):
+    change(ui, "==", "!=")
+    until(lambda: "1 failed" in summary(ui))
+    assert "check took 'else', and should take 'then'." in ui.find("Why the test fails").toPlainText()
+    for _ in range(2):
+        shown = ui.sheet
+        ui.tab("Tests")
+        ui.click("Open on the timeline")
+        until(lambda shown=shown: ui.sheet is not shown)
+    assert (ui.sheet.run.focus, ui.sheet.span.end.route) == ("check", "else")
+    assert (len(ui.window.workspace.sheets), len(ui.window.workspace.runner.runs)) == (2, 1)
+
+
+def test_a_changed_prompt_shows_its_difference_and_is_updated(ui, tmp_path):
+    change(ui, "有风险吗", "<b>风险</b>大吗")
+    until(lambda: "+ <b>风险</b>大吗？" in ui.find("Why the test fails").toPlainText())
+    ui.click("Update failing")
+    until(lambda: summary(ui).startswith("1 passed"))
+    assert "Asked again: ask." in ui.message
+    assert "<b>风险</b>大吗？" in (tmp_path / "tests.yaml").read_text("utf-8")
+
+
+def test_a_case_is_edited_as_text_and_a_fault_in_it_is_shown(ui):
+    ui.click("Edit")
+    until(lambda: ui.sheet.name == "tests.yaml")
+    change(ui, "expect:", "expcet:")
+    until(lambda: "with errors" in summary(ui))
+    until(lambda: ["Did you mean 'expect'?" in problem.message for problem in ui.sheet.problems] == [True])
+
+
+def test_a_new_project_can_have_a_ci_file(shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    serving = asyncio.ensure_future(shell.serve(None))
+    welcome = Driver(until(lambda: shell.welcome))
+    welcome.find("With a CI file").click()
+    welcome.click("New empty project")
+    welcome.choose_path(tmp_path / "new")
+    until(lambda: shell.windows)
+    assert (tmp_path / "new/.github/workflows/plait.yml").is_file()
+    shell.quit_keeping_drafts()
+    until(serving.done)
