@@ -12,7 +12,10 @@ RUN_SUFFIX = ".run.json"
 # Ends the id of a run that was read from a file. No journal can hold such an id, so no run answers to it.
 EXPORTED = " (exported)"
 
-_WORKFLOW_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?[ {]{0,4}["']?workflow["']? *:""", re.MULTILINE)
+# In a skill's file, the same key names a workflow file.
+_WORKFLOW_KEY = re.compile(
+    rb"""^(?:\xef\xbb\xbf)?[ {]{0,4}["']?workflow["']? *:(?![ \t]*[^\s{}#&*]+\.ya?ml\b)""", re.MULTILINE
+)
 _NOT_OURS = {"node_modules", "__pycache__", "site-packages"}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from plait_engine.errors import Diagnostic
 from plait_engine.values import Json
@@ -68,7 +68,7 @@ class FileDiff(Struct, kw_only=True):
     changes: list[Change] = []
     problems: list[Diagnostic] = []
     old_problems: list[Diagnostic] = []
-    graph: str | None = None
+    graph: str | UnsetType = UNSET
 
 
 class Diff(Struct, kw_only=True):

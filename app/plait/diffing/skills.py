@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection, Iterator
 
-import msgspec
+from msgspec.structs import replace
 
 from plait.diffing.changes import Change, Concern, Edit, FileDiff, quoted, status_of
 from plait.diffing.effects import RANKS
@@ -11,6 +11,7 @@ from plait.diffing.fields import Fields, edits_between
 from plait.diffing.sides import SKILLS, Side, is_under
 from plait.folders import is_workflow_file
 from plait_engine.skills import Skill, level_name
+from plait_engine.values import from_json, to_json
 from plait_resources.skills import releases
 from plait_resources.skills.catalog import Catalog, places_in
 from plait_resources.skills.reading import Place, Reading
@@ -20,33 +21,27 @@ _PROGRAMS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".ps1")
 
 
 def fields_of_skill(skill: Skill | None) -> Fields:
+    """As a skill's files name them, without those that are at their defaults."""
     if skill is None:
         return {}
-    blank = msgspec.to_builtins(Skill(name="", description="", file=""))
-    fields = msgspec.json.decode(msgspec.json.encode(skill))
-    stated = {key: value for key, value in fields.items() if value != blank[key] and value not in ([], "")}
-    stated |= {key: level_name(stated[key]) for key in ("sensitivity", "clearance") if key in stated}
-    stated |= {
-        key: sorted(stated[key]) for key in ("tools", "knowledge", "tags", "can_trigger") if key in stated
-    }
-    stated |= {
-        key: [c["test"] for c in stated[key]]
-        for key in ("preconditions", "success_criteria")
-        if key in stated
-    }
-    if messages := [check.message for check in (*skill.preconditions, *skill.success_criteria)]:
-        stated["messages of checks"] = [
-            m
-            for m in messages
-            if not any(t.test in m for t in (*skill.preconditions, *skill.success_criteria))
-        ]
-    if "workflow" in stated:
-        stated["workflow"] = posixpath.relpath(stated["workflow"], posixpath.dirname(skill.file))
-    if "ladder" in stated:
-        stated["fallback_strategy"] = [_rung(rung) for rung in stated.pop("ladder")]
-    return {
-        key: value for key, value in stated.items() if key not in ("file", "folder", "way") and value != []
-    }
+    blank, fields = (from_json(to_json(one)) for one in (Skill(name="", description="", file=""), skill))
+    stated: Fields = {}
+    for key, value in fields.items():
+        if value == blank[key] or key in ("file", "folder", "way"):
+            continue
+        if key in ("sensitivity", "clearance"):
+            stated[key] = level_name(value)
+        elif key in ("tools", "knowledge", "tags", "can_trigger"):
+            stated[key] = sorted(value)
+        elif key in ("preconditions", "success_criteria"):
+            stated[key] = [": ".join(dict.fromkeys([one["test"], one["message"]])) for one in value]
+        elif key == "ladder":
+            stated["fallback_strategy"] = list(map(_rung, value))
+        else:
+            stated[key] = (
+                posixpath.relpath(value, posixpath.dirname(skill.file)) if key == "workflow" else value
+            )
+    return stated
 
 
 def _rung(rung: Fields) -> object:
@@ -170,8 +165,7 @@ class Skills:
                 ):
                     prefix = f"In version {skill.version}, which is now served: "
                     concerns += (
-                        msgspec.structs.replace(c, message=prefix + c.message)
-                        for c in _concerns(was.current, skill)
+                        replace(c, message=prefix + c.message) for c in _concerns(was.current, skill)
                     )
         if releases.FILE in self.differing:
             found.problems = [one for one in new.problems if one.file == releases.FILE]
