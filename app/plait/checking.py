@@ -1,5 +1,6 @@
 """Loads a workflow with the files that it calls and the settings that each of them sees."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -20,6 +21,7 @@ from plait_engine.planning.offers import KEPT, KeptShelf
 from plait_engine.validation import Section, sections_in
 from plait_engine.values import Json, to_json
 from plait_nodes import NODE_TYPES
+from plait_nodes.agent import Agent
 from plait_nodes.agent_skills import PREFIX
 from plait_nodes.unconverted import Unconverted
 from plait_resources.knowledge.entries import TOOL_GROUP
@@ -29,6 +31,8 @@ from plait_resources.web.literals import LITERAL_SECRET, literal_secrets
 if TYPE_CHECKING:
     from plait_resources.skills.catalog import Catalog
 
+# What `check_skill` calls its workflow.
+_ALONE = re.compile(r"skills/\((.+)\)\.yaml")
 # A tool's name, or a model's with its provider.
 Target: TypeAlias = tuple[str, str | None] | str
 
@@ -83,6 +87,8 @@ def check(
 
     Skills come from a run's texts if `read` gives those, or else from `catalog` or the project's folder.
     """
+    if isinstance(source, str) and (alone := _ALONE.fullmatch(source)) and _kept_text(read) is None:
+        return check_skill(root, alone[1], read=read, functions=functions, catalog=catalog)
     checked = Checked(root)
     shared = project_settings(root, checked.problems)
     if source == SETTINGS_FILE:
@@ -221,6 +227,7 @@ def _check_connections(plan: Plan, settings: Settings, functions: Collection[str
             continue
         for keys in literal_secrets(planned.data) if planned.data["type"] == "http" else ():
             plan.report((*planned.keys, *keys), "literal-secret", LITERAL_SECRET, planned.id)
+        _check_unasked_skills(plan, planned)
         if isinstance(node := planned.reading.node, Unconverted):
             plan.report(planned.keys, "unconverted", node.complaint, planned.id, "warning")
         for keys, target in (*connections_of(node), *connections_of_skills(plan, planned)):
@@ -233,6 +240,17 @@ def _check_connections(plan: Plan, settings: Settings, functions: Collection[str
                 code = "unknown-tool" if isinstance(target, str) else "unknown-model"
                 plan.report((*planned.keys, *keys), code, fault, planned.id, "warning")
     return {target for target, fault in found.items() if fault and isinstance(target, str)}
+
+
+def _check_unasked_skills(plan: Plan, planned: PlannedNode) -> None:
+    node = planned.reading.node
+    for index, name in enumerate(node.auto_approve) if isinstance(node, Agent) and planned.skills else ():
+        if name.startswith(PREFIX) and name.removeprefix(PREFIX) not in planned.skills:
+            mend = suggest(name, (PREFIX + known for known in planned.skills), "Add it to 'skills'.")
+            message = f"'{name}' is not among the agent's skills. {mend}"
+            plan.report(
+                (*planned.keys, "auto_approve", index), "unknown-skill", message, planned.id, "warning"
+            )
 
 
 def connections_of_skills(plan: Plan, planned: PlannedNode) -> Iterator[tuple[Keys, Target]]:

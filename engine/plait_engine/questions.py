@@ -150,7 +150,7 @@ class Previews:
         if offer.plan is None:
             if skill.way == "tool":
                 written = args if skill.args is None else _foreseen(skill.args, given)
-                return [Action(skill.name, skill.tool, written, destructive)]
+                return [Action(skill.name, skill.tool, written, destructive or _tool_destroys(span))]
             is_confirmation = destructive and len(span.activity) == 1
             tools = {"tools": list(skill.tools)}
             return [Action(skill.name, f"the agent {skill.name}", tools, True)] if is_confirmation else []
@@ -211,6 +211,14 @@ class Previews:
 def _foreseen(written: Json, visible: Variables) -> Json:
     formula = compile_template(written, lambda *_: None, partial=True, secrets=True)
     return formula.evaluate(visible) if formula else written
+
+
+def _tool_destroys(use: Span) -> bool:
+    """Whether a skill's one tool said so, when it was looked up."""
+    step = use.step(0)
+    return bool(
+        step and step.end and step.start.kind == "tools" and step.end.value[0]["effect"] == "destructive"
+    )
 
 
 def _destroys(plan: Plan, planned: PlannedNode) -> bool:

@@ -71,7 +71,7 @@ class AgentSkills:
             # Even an error message may hold what it read.
             self._known |= offer.yields
             unasked = (EVERY,) * (PREFIX + name in self._unasked)
-            climbed = await Ladder(self._context, uses, index, unasked, wary=True).climb(offer, args)
+            climbed = await Ladder(self._context, uses, "agent", unasked, index).climb(offer, args)
         except Failure as failure:
             raise NotMade(str(failure)) from None
         outcome, skill = climbed.outcome, climbed.by.skill

@@ -15,7 +15,7 @@ from plait_engine.scheduling.uses import SkillUses
 from plait_engine.schemas import fault_in_value
 from plait_engine.skills import Rung
 from plait_engine.values import Json, excerpt
-from plait_nodes.procedure import Procedure, brief_of, inputs_for
+from plait_nodes.procedure import Chooser, Procedure, brief_of, inputs_for
 
 _RUNG_NAMES = {"skill": "skill", "default": "default", "human": "person"}
 
@@ -34,19 +34,18 @@ class Climbed(Struct, frozen=True):
 
 
 class Ladder:
-    """`index` is the node's pass. `unasked` is for the first skill alone, if the caller is `wary`."""
+    """`index` is the node's pass. An agent's `unasked` is for the first skill alone."""
 
     def __init__(
         self,
         context: Context,
         uses: SkillUses,
-        index: int | None = None,
+        chooser: Chooser,
         unasked: tuple[str, ...] = (),
-        *,
-        wary: bool = False,
+        index: int | None = None,
     ) -> None:
         self._context, self._uses, self._index = context, uses, index
-        self._unasked, self._wary = unasked, wary
+        self._unasked, self._chooser = unasked, chooser
         self._tried: set[str] = set()
         self._failures: list[str] = []
         self._wrote = False
@@ -64,8 +63,8 @@ class Ladder:
             self._rungs += [
                 (rung, offer, args) for rung in reversed(offer.skill.ladder) if rung.kind != "retry"
             ]
-            unasked = () if self._wary and offer is not first else self._unasked
-            procedure = Procedure.of(offer, args, unasked, wary=self._wary)
+            unasked = () if self._chooser == "agent" and offer is not first else self._unasked
+            procedure = Procedure.of(offer, args, unasked, self._chooser)
             used = await self._uses.use(self._index, offer, args, procedure, partial(self._foresee, first))
             end, self._wrote = used.end, self._wrote or used.wrote
             if end.status == "rejected":

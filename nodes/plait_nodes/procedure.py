@@ -1,7 +1,7 @@
 """One use of one skill: its checks, its confirmation, and the three ways in which it can run."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from plait_engine.errors import Failure, StepFailed
 from plait_engine.expressions import Formula, Variables, compile_expression, compile_template
@@ -17,6 +17,8 @@ from plait_engine.values import Json, as_text, excerpt
 from plait_nodes import structured
 from plait_nodes.agent_calls import Caller
 from plait_nodes.llm import Prompt
+
+Chooser: TypeAlias = Literal["author", "router", "agent"]
 
 # Among the tools that may write unasked: all of the skill's.
 EVERY = "*"
@@ -85,7 +87,7 @@ def _first_unmet(checks: tuple[Check, ...], variables: Variables) -> str | None:
 class Procedure(Node):
     """It is no node type of its own: the nodes that use skills make one for each use.
 
-    `unasked` has the tools that its agent may write with. With `wary`, a skill that may write asks first.
+    `unasked` has the tools that may write without asking. `chooser` is what picked the skill.
     """
 
     type_name = SKILL
@@ -93,14 +95,16 @@ class Procedure(Node):
     offer: Any
     args: dict[str, Json]
     unasked: tuple[str, ...]
-    wary: bool
+    chooser: Chooser
 
     @classmethod
-    def of(cls, offer: Offer, args: dict[str, Json], unasked: tuple[str, ...], *, wary: bool) -> "Procedure":
+    def of(
+        cls, offer: Offer, args: dict[str, Json], unasked: tuple[str, ...], chooser: Chooser
+    ) -> "Procedure":
         skill = offer.skill
         retry = sum(rung.times for rung in skill.ladder if rung.kind == "retry")
         return cls.model_construct(
-            id=skill.name, type=SKILL, retry=retry, offer=offer, args=args, unasked=unasked, wary=wary
+            id=skill.name, type=SKILL, retry=retry, offer=offer, args=args, unasked=unasked, chooser=chooser
         )
 
     async def run(self, context: Context) -> Outcome:
@@ -127,19 +131,21 @@ class Procedure(Node):
     async def _question(self, context: Context, skill: Skill) -> str | None:
         """An agent inside the skill asks for each of its own writes."""
         effect = skill.side_effect
-        if self.wary and effect is None and skill.way == "tool":
-            effect = (await context.step("tools", ToolsRequest(tools=[skill.tool]), "readonly"))[0]["effect"]
+        if self.chooser != "author" and skill.way == "tool" and effect != "destructive":
+            # No skill's word lowers a tool's own, where it was not a person who chose to call it.
+            (tool, *_) = await context.step("tools", ToolsRequest(tools=[skill.tool]), "readonly")
+            effect = tool["effect"] if effect is None or tool["effect"] == "destructive" else effect
         what = excerpt(skill.description, BRIEF_CHARACTERS)
         if effect == "destructive":
             return f"Run the skill {skill.name}? It is destructive.\n{what}"
         may_write = effect != "readonly" and not self.offer.only_reads and skill.way != "instructions"
-        is_asked = self.wary and may_write and EVERY not in self.unasked
+        is_asked = self.chooser == "agent" and may_write and EVERY not in self.unasked
         return f"Let the agent run the skill {skill.name}? It may write.\n{what}" if is_asked else None
 
     async def _call_tool(self, context: Context, skill: Skill, *, was_asked: bool) -> Outcome:
         args = self.args if skill.args is None else _filled(skill.args, _variables(self.args))
         request = ToolRequest(tool=skill.tool, args=args)
-        if skill.side_effect is None and self.wary and not (was_asked or EVERY in self.unasked):
+        if skill.side_effect is None and self.chooser == "agent" and not (was_asked or EVERY in self.unasked):
             request["must_only_read"] = True
         result = await context.step("tool", request, skill.side_effect)
         schema = skill.output_schema

@@ -167,7 +167,9 @@ class Router(Node):
         if value["skill"] is None:
             return Outcome(value, f"routes.{option.name}" if option else DEFAULT, note=routing.note())
         offer = uses.offer(uses.keys[value["skill"]])
-        outcome = (await Ladder(context, uses).climb(offer, inputs_for(offer, value["params"]))).outcome
+        outcome = (
+            await Ladder(context, uses, "router").climb(offer, inputs_for(offer, value["params"]))
+        ).outcome
         value = value | {"result": outcome.value}
         return Outcome(value, outcome.route or "then", outcome.status, routing.note(outcome.note))
 

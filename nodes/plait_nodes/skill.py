@@ -1,13 +1,25 @@
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from plait_engine.fields import Arguments, CalleeInputs, Ids, Receives, Route, Shown, Skills, Template
 from plait_engine.node import Context, Node, Outcome
-from plait_engine.values import Json, excerpt
+from plait_engine.values import Json, excerpt, is_number
 from plait_nodes.ladder import Ladder
 from plait_nodes.procedure import inputs_for
+
+
+def _is_named(name: str) -> str:
+    if not name:
+        raise ValueError("Choose a skill. `plait skills list` shows those that there are.")
+    return name
+
+
+def _check_version(version: Json) -> Json:
+    if not (version is None or isinstance(version, str) or is_number(version)):
+        raise ValueError("Write a version such as 2 or 1.4.0.")
+    return version
 
 
 class Skill(Node):
@@ -23,13 +35,13 @@ class Skill(Node):
     starter: ClassVar = {"skill": ""}
 
     # No template: data must never choose what runs.
-    skill: Annotated[str, Field(min_length=1), Skills(version="version"), Shown("skill")] = Field(
+    skill: Annotated[str, AfterValidator(_is_named), Skills(version="version"), Shown("skill")] = Field(
         description="The name of a skill under skills/."
     )
     args: Annotated[Arguments, Template(), CalleeInputs(), Shown("arguments"), Receives()] = Field(
         None, description="Its inputs."
     )
-    version: str | int | float | None = Field(
+    version: Annotated[Json, AfterValidator(_check_version)] = Field(
         None, description="Pins a version. Otherwise it gets the current one, or one that has a share."
     )
     brief: bool = Field(False, description="Hands on the skill's brief. The trace keeps the whole result.")
@@ -45,7 +57,7 @@ class Skill(Node):
         offer = uses.offer(next(iter(uses.keys.values())))
         args = inputs_for(offer, self.args or {})
         uses.begin({})
-        climbed = await Ladder(context, uses, None, tuple(self.auto_approve)).climb(offer, args)
+        climbed = await Ladder(context, uses, "author", tuple(self.auto_approve)).climb(offer, args)
         outcome = climbed.outcome
         return Outcome(climbed.brief, note=outcome.note) if self.brief and not outcome.route else outcome
 

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from plait_engine.errors import Failure
-from plait_engine.fields import Shown
+from plait_engine.fields import Arguments, Shown, Template
 from plait_engine.node import Context, Node
 from plait_engine.values import Json, excerpt
 
@@ -22,6 +22,9 @@ class Unconverted(Node):
     starter: ClassVar = {"reason": ""}
 
     reason: Annotated[str, Shown("prose")] = Field(description="Why it was not converted.")
+    reads: Annotated[Arguments, Template(), Shown("arguments")] = Field(
+        None, description="What each variable that `original` names has become."
+    )
     original: Json = Field(None, description="Its settings in the file that it came from, without secrets.")
 
     @property

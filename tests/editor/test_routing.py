@@ -65,7 +65,7 @@ def test_a_skill_is_picked_and_its_inputs_become_rows(ui):
 
 
 def test_cards_ask_back_and_confirm_a_destructive_skill(ui, tmp_path):
-    ui.run("waiting")
+    ui.run("waiting", trust=True)
     until(lambda: ui.shown("Answer") and ui.find("Answer").isEnabled())
     ui.click(ui.find("售后", ui.window.inspector.deck))
     ui.click("Answer")

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from support import shop_server
 from support.skill_files import add_skill, calling, requests, script, tool
 
 ROUTES = {
@@ -12,6 +13,7 @@ ROUTES = {
         "then": "look",
     },
 }
+SHOP = {"type": "stdio", "command": "python", "args": [shop_server.__file__, "calls.jsonl"]}
 TARGETS = [tool("refund", "read", value="${pick.params}"), tool("look", "read"), tool("clarify", "read")]
 
 
@@ -145,3 +147,11 @@ async def test_it_can_choose_a_skill_without_running_it(bench):
     script(bench, says("cancel", 0.8))
     result = await bench.run([router(skills="*", default=[], only_choose=True)], text="Does cancel")
     assert (result.outputs["pick"]["skill"], bench.calls) == ("cancel", [])
+
+
+def test_a_chosen_skill_asks_if_its_tool_says_that_it_is_destructive(command, bench):
+    command.configure(mcp={"servers": {"shop": SHOP}}, skills={"embedding": "none"})
+    add_skill(bench, "cancel", tool="shop.wipe", side_effect="readonly")
+    nodes = [router(skills="cancel", default=[], decide="local", act_from=0)]
+    (pending,) = command("run", bench.write(nodes), "-i", "text=Does cancel", "--json").json["pending"]
+    assert (pending["path"], pending["actions"][0]["destructive"]) == ("pick/cancel", True)

@@ -227,6 +227,7 @@ async def test_a_skill_runs_alone(bench):
     result = await bench.project.run(checked, {"who": "Li"})
     result = await bench.project.approve(result.run_id, result.pending[0].path)
     assert result.outputs == {"result": {"who": "Li"}}
+    assert (await bench.project.rerun(result.run_id)).outputs == result.outputs
     assert "no skill 'none'" in check_skill(bench.root, "none").problems[0].message
 
 

@@ -14,6 +14,7 @@ from plait_engine.debugging.pinning import why_not_pinnable
 from plait_engine.document.files import write_bytes
 from plait_engine.errors import Diagnostic, Failure, Invalid
 from plait_engine.journal import make_state_folder
+from plait_engine.planning.offering import plans_under
 from plait_engine.values import Json, adopt
 
 if TYPE_CHECKING:
@@ -93,10 +94,9 @@ class Pins:
 
 
 def usable_pins(plan: "Plan", pins: PinValues) -> dict[str, dict[str, Json]]:
-    """Those of nodes in this workflow and the ones that it calls. Raises `Invalid` if any may not be used."""
-    plans, found, problems = [plan], {}, list[Diagnostic]()
-    for one in plans if pins else ():
-        plans += {planned.callee for planned in one.nodes.values() if planned.callee} - set(plans)
+    """Those of nodes in this workflow and in all that it runs. Raises `Invalid` if any may not be used."""
+    found, problems = {}, list[Diagnostic]()
+    for one in plans_under(plan) if pins else ():
         values = {
             node: _adopted(node, value) for node, value in pins.get(one.file, {}).items() if node in one.nodes
         }

@@ -76,7 +76,11 @@ class Offerer:
         written, named = id_list(planned.data[key]), self.named.setdefault(planned, {})
         for index, name in enumerate(written if isinstance(written, list) else ()):
             keys = (*planned.keys, key, *[index] * isinstance(planned.data[key], list))
-            if not isinstance(name, str):
+            if not (name and isinstance(name, str)):
+                continue
+            if "${" in name or (marker.version and "*" in name):
+                message = "Name one skill here. To choose among several as the run goes, use a router."
+                plan.report(keys, "unknown-skill", message, planned.id)
                 continue
             if name.endswith("*") and not marker.version:
                 families = list(self.shelf.select([name]))

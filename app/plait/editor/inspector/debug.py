@@ -84,7 +84,7 @@ class DebugPage(QWidget):
     def _toggle_pin(self) -> None:
         planned = self.sheet.plan.nodes[self.node]
         span = self.sheet.run.span_of(planned)
-        blank = True if why_not_pinnable(planned, "") else ""
+        blank = next((one for one in ("", True) if not why_not_pinnable(planned, one)), {"route": "default"})
         value = span.end.value if span and span.end and span.end.status == "succeeded" else blank
         self.debugging.pin(self.sheet, self.node, UNSET if self.node in self.sheet.pins else value)
 
