@@ -83,6 +83,7 @@ def test_a_ladder_as_a_list_or_a_mapping(tmp_path):
         ("side_efect: destructive", "Did you mean 'side_effect'?"),
         ("sensitivity: high", "public, internal"),
         ("input_schema: {a: strng}", "Did you mean 'string'?"),
+        ("input_schema: {a: {type: integer, minimum: one}}", "not a JSON Schema"),
         ("preconditions: [the order is paid]", "Prose cannot be checked"),
         ("preconditions: ['${caller.x} > 1']", "cannot read 'caller'"),
         ("fallback_strategy: [retry: 99]", "from 0 to 10"),

@@ -1,6 +1,8 @@
 """The short forms that a skill's file may use, each turned into its full one. All raise `ValueError`."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
 from plait_engine.document.tree import Keys
 from plait_engine.errors import listed, suggest
@@ -66,26 +68,32 @@ def _part(given: Json) -> dict[str, Json]:
 
 
 def _sound(given: dict[str, Json]) -> dict[str, Json]:
-    if fault := _fault_in(given):
+    if not _is_plain(given) and (fault := fault_in_schema(given)):
         raise ValueError(fault)
     if given.get("default") is not None and (fault := fault_in_value(given["default"], given)):
         raise ValueError(f"A default does not fit its own schema: {fault}. Change one of them.")
     return given
 
 
-def _fault_in(given: dict[str, Json]) -> str | None:
-    """A plain object is checked field by field, since the metaschema takes a millisecond for each."""
-    fields, required = given.get("properties"), given.get("required", [])
-    if (
-        given.get("type") == "object"
-        and given.keys() <= {"type", "properties", "required"}
-        and isinstance(fields, dict)
-        and isinstance(required, list)
-        and all(isinstance(name, str) for name in required)
-        and all(isinstance(part, dict) for part in fields.values())
-    ):
-        return next(filter(None, map(_fault_in, fields.values())), None)
-    return fault_in_schema(given)
+def _is_plain(given: Json) -> bool:
+    """Whether it is surely a schema. The metaschema takes a millisecond for each, which slows a listing."""
+    return isinstance(given, dict) and all(
+        key in _PLAIN and _PLAIN[key](value) for key, value in given.items()
+    )
+
+
+_PLAIN: dict[str, Callable[[Json], bool]] = {
+    **dict.fromkeys(("description", "title", "format"), TYPES["string"]),
+    **dict.fromkeys(("enum", "examples"), TYPES["array"]),
+    **dict.fromkeys(("minimum", "maximum"), TYPES["number"]),
+    **dict.fromkeys(("minLength", "maxLength", "minItems", "maxItems"), lambda n: type(n) is int and n >= 0),
+    "type": lambda name: isinstance(name, str) and name in TYPES,
+    "default": lambda _: True,
+    "additionalProperties": TYPES["boolean"],
+    "items": _is_plain,
+    "properties": lambda fields: isinstance(fields, dict) and all(map(_is_plain, fields.values())),
+    "required": lambda names: isinstance(names, list) and names == list(dict.fromkeys(map(str, names))),
+}
 
 
 def _from_parameters(parameters: list[Json]) -> dict[str, Json]:
@@ -111,8 +119,13 @@ def check(given: Json, subject: str) -> Check | None:
         test = f"${{{_field(short, subject)}}} {short['rest']}"
     elif "${" not in written:
         return None
-    _reads_only(compile_expression(test, _refuse), subject)
+    _compile(test, subject)
     return Check(test, message or written)
+
+
+@lru_cache(maxsize=1024)
+def _compile(test: str, subject: str) -> None:
+    _reads_only(compile_expression(test, _refuse), subject)
 
 
 def _field(short: re.Match[str], subject: str) -> str:

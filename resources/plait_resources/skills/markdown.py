@@ -15,7 +15,7 @@ _PLAIN = re.compile(r"^([\w-]+:[ \t]+)([^\s\"'|>\[{#].*(?:\n[ \t]+\S.*)*)", re.M
 
 def split(text: str, file: str) -> tuple[Document, str]:
     """The front matter, whose lines keep their numbers, and the body."""
-    text = re.sub(r"\r\n?", "\n", text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     fenced = _FENCED.match(text)
     if fenced is None:
         message = "Start the file with a line of ---, then 'name:' and 'description:', then another ---."
