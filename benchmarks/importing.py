@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 import yaml
-from harness import Verdict, print_table, report
 
+from harness import Verdict, print_table, report
 from plait.checking import Checked, check
 from plait.importers import import_workflow
 from plait.testing.answers import Entry

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import jinja2
 import pytest
-from support.exports import MODEL, Imported, answer, code, end, llm, saved, start, template
 
 from plait import Project
+from support.exports import MODEL, Imported, answer, code, end, llm, saved, start, template
 
 HISTORY = [{"role": role, "content": f"{role} {turn}"} for turn in (1, 2) for role in ("user", "assistant")]
 

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+
 from support.exports import answer, assigner, code, comparison, end, if_else, llm, start, template
 
 

@@ -5,17 +5,17 @@ import random
 
 import pytest
 import yaml
-from support.command import Command
-from support.exports import Imported, answer, code, end, export, if_else, llm, saved, start, template
 
 from plait import Project
 from plait.checking import check
 from plait.importers import import_workflow
 from plait_engine.document.layout import parse_layout
 from plait_engine.errors import Invalid
+from support.command import Command
+from support.exports import Imported, answer, code, end, export, if_else, llm, saved, start, template
 
 KEY = "sk-" + "a1B2" * 8
-SCRIPT = code("function main() {}", {"v": "string"}) | {"code_language": "javascript"}
+SCRIPT = code("function main() {}", {"v": "string"}, n="start.n") | {"code_language": "javascript"}
 
 
 async def test_what_is_left_keeps_its_settings_and_fails_only_when_reached(imported):
@@ -28,6 +28,7 @@ async def test_what_is_left_keeps_its_settings_and_fails_only_when_reached(impor
     flow = imported(nodes, "start>test:true>js>done", left=["js"])
     assert (flow.report.nodes, flow.report.converted) == (4, 3)
     assert flow.plan.nodes["js"].data["original"]["code"] == "function main() {}"
+    assert flow.plan.nodes["js"].data["reads"] == {"start.n": "${trigger.n}"}
     assert [(one.code, one.severity, one.node) for one in flow.checked.problems] == [
         ("unconverted", "warning", "js")
     ]
@@ -81,6 +82,14 @@ def test_ids_come_from_titles_and_notes_and_places_go_to_the_layout(tmp_path):
                 "type": "http-request",
                 "url": "https://a.example",
                 "body": {"type": "json", "data": '{"password": "hunter2"}'},
+            },
+        ),
+        (
+            "pw1",
+            {
+                "type": "http-request",
+                "url": "https://a.example",
+                "body": {"type": "form-data", "data": "password:pw1"},
             },
         ),
         (KEY, llm(f"My key is {KEY}.")),

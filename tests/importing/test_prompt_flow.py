@@ -1,6 +1,7 @@
 from textwrap import dedent
 
 import pytest
+
 from support.exports import Imported
 
 CHAT = """\
@@ -94,8 +95,10 @@ async def test_a_node_is_passed_over_only_if_all_that_it_reads_was(flow_of):
     nodes:
     - {name: merge, type: python, source: {path: merge.py}, inputs: {a: "${yes.output}", b: "${no.output}"}}
     - {name: big, type: python, source: {path: big.py}, inputs: {n: "${inputs.n}"}}
-    - {name: "yes", type: prompt, source: {path: n.jinja2}, inputs: {n: "${inputs.n}"}, activate: {when: "${big.output}", is: true}}
-    - {name: "no", type: prompt, source: {path: n.jinja2}, inputs: {n: small}, activate: {when: "${big.output}", is: false}}
+    - {name: "yes", type: prompt, source: {path: n.jinja2}, inputs: {n: "${inputs.n}"},
+       activate: {when: "${big.output}", is: true}}
+    - {name: "no", type: prompt, source: {path: n.jinja2}, inputs: {n: small},
+       activate: {when: "${big.output}", is: false}}
     - {name: after_yes, type: prompt, source: {path: n.jinja2}, inputs: {n: "${yes.output}"}}
     """
     files = {"big.py": tool("(n):\n    return n > 5"), "merge.py": tool("(a, b='none'):\n    return [a, b]")}

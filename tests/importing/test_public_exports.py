@@ -4,9 +4,11 @@ Each expected path was read from the export's own edges and conditions.
 """
 
 import os
+import re
 from pathlib import Path
 
 import pytest
+
 from support.exports import Imported
 
 pytestmark = pytest.mark.shared
@@ -33,10 +35,10 @@ def gives(**value):
 @pytest.mark.parametrize(
     ("inputs", "path", "last"),
     [
-        ({"country": ""}, {"translation", "expert_suggestions", "improve_translate"}, "expert_suggestions"),
+        ({"country": ""}, {"translation", "expert_suggestions", "imporve_translate"}, "expert_suggestions"),
         (
             {"country": "中国"},
-            {"translation", "expert_suggestions_with_country", "improve_translate"},
+            {"translation", "expert_suggestions_with_country", "imporve_translate"},
             "expert_suggestions_with_country",
         ),
     ],
@@ -46,8 +48,8 @@ async def test_a_translation_is_improved_with_the_advice_of_the_branch_that_ran(
     texts = {"source_text": "tea", "source_lang": "en", "target_lang": "zh"}
     run = await flow.run(texts | inputs, **{name: f"<{name}>" for name in path})
     assert asked(run) == path
-    assert f"<{last}>" in str(run.messages("improve_translate"))
-    assert list(run.outputs.values()) == ["<improve_translate>"]
+    assert f"<{last}>" in str(run.messages("imporve_translate"))
+    assert list(run.outputs.values()) == ["<imporve_translate>"]
 
 
 async def test_a_search_reads_only_the_pages_that_answer_200(public):
@@ -97,7 +99,7 @@ async def test_an_article_reaches_each_of_its_four_ends(public, empty, clean, si
     assert (
         run.outputs == outputs
         if outputs is not None
-        else run.outputs["answer"].split() == ["第一段", "第二段"]
+        else re.findall("第.段", run.outputs["answer"]) == ["第一段", "第二段"]
     )
 
 

@@ -1,5 +1,7 @@
 """Writes small Dify exports, imports them, and runs the result on scripted answers."""
 
+from itertools import pairwise
+
 import yaml
 
 from plait import Project
@@ -82,7 +84,7 @@ def export(nodes, edges=None, *, memory=None, env=None, version="0.5.0"):
     wires = []
     for chain in (">".join(nodes) if edges is None else edges).split():
         stops = [stop.partition(":") for stop in chain.split(">")]
-        for (source, _, handle), (target, *_) in zip(stops, stops[1:], strict=False):
+        for (source, _, handle), (target, *_) in pairwise(stops):
             wires.append({"source": source, "target": target, "sourceHandle": handle or "source"})
 
     def variables(given):

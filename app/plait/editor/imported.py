@@ -1,12 +1,13 @@
 """The report of an import, as a card beside the canvas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout
 
 from plait.editor.kit.card import Card
-from plait.editor.kit.widgets import button, column, label, row
+from plait.editor.kit.widgets import button, column, label, row, tip
 from plait.importers import Report
 
 _KINDS = {
@@ -16,7 +17,7 @@ _KINDS = {
     "secret": "The secret {}",
     "package": "The Python module {}",
 }
-_MOST_SHOWN = 50
+_MOST_SHOWN, _LINK_WIDTH = 50, 230
 
 
 class ImportCard(Card):
@@ -34,7 +35,7 @@ class ImportCard(Card):
         if not self.content.count():
             self.content.addWidget(label("There is nothing to set up. It is ready to run.", wrap=True))
 
-    def _part(self, heading: str, entries: list[tuple[str | None, str | None, str]]) -> None:
+    def _part(self, heading: str, entries: Sequence[tuple[str | None, str | None, str]]) -> None:
         if entries:
             self.content.addWidget(label(heading, bold=True, wrap=True))
         for entry in entries[:_MOST_SHOWN]:
@@ -47,6 +48,9 @@ class ImportCard(Card):
     def _entry(self, title: str | None, node: str | None, words: str) -> QVBoxLayout:
         parts = column(gap=2)
         if title and node:
-            parts.addLayout(row(button(title, partial(self.show_node, node), "link"), "stretch"))
+            shown = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _LINK_WIDTH)
+            link = button(shown, partial(self.show_node, node), "link")
+            link.setToolTip(tip(title))
+            parts.addLayout(row(link, "stretch"))
         parts.addWidget(label(words, "muted", size=12, wrap=True))
         return parts

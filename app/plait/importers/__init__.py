@@ -50,9 +50,9 @@ def import_workflow(file: Path, folder: Path, project: Path | None = None) -> Re
         message = "It has too many branches or too deep a template to convert. Split it first."
         raise Invalid.because("too-large", message, str(file)) from None
     _write({folder / name: text for name, text in files.items()})
-    connections, remarks = list(draft.connections.needed.values()), draft.remarks
+    connections = sorted(draft.connections.needed.values(), key=lambda one: one.kind)
     names = [str(folder / name) for name in files]
-    return Report(draft.count, draft.count - len(draft.left), draft.left, connections, remarks, names)
+    return Report(draft.count, draft.count - len(draft.left), draft.left, connections, draft.remarks, names)
 
 
 def _converter(file: Path) -> _Converter:

@@ -1,6 +1,7 @@
 """A workflow in the making. Nodes are added in order, each entered by any one of some earlier exits."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -163,7 +164,7 @@ class Draft:
 
 
 def slug(title: str, otherwise: str) -> str:
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", title)
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", unicodedata.normalize("NFKC", title))
     return re.sub(r"[\W_]+", "_", words.lower())[:40].strip("_") or otherwise
 
 

@@ -1,4 +1,4 @@
-"""Turns the export's positions into a layout in which nothing overlaps and wires run to the right."""
+"""Turns the export's positions into a layout in which nothing overlaps."""
 
 from dataclasses import dataclass
 from statistics import fmean
@@ -10,6 +10,7 @@ from plait_engine.planning.plan import OUTPUTS, TRIGGER
 # The canvas's sizes, rounded up, and the room to leave between things.
 _WIDTH, _HEIGHT, _END_WIDTH, _ROW, _HEADER, _PADDING = 200, 80, 160, 20, 50, 30
 _GAP_X, _GAP_Y, _GRID = 60, 30, 10
+_COLUMN = _WIDTH + _GAP_X
 
 
 @dataclass
@@ -55,28 +56,44 @@ def _distance(first: Place, second: Place) -> float:
 
 
 def _arrange(steps: list[Step], places: Layout, layout: Layout) -> dict[Step, _Box]:
-    """Heights are the author's. Columns follow the order of the work, which the wires show."""
+    """Heights and folds are the author's. Columns make room for the nodes that the conversion added."""
     boxes: dict[Step, _Box] = {}
     taken: list[_Box] = []
     for step in _by_column(steps, places):
         width, height = _size(step, places, layout)
-        x = max((boxes[other].x + boxes[other].width + _GAP_X for other in step.waits_for), default=0)
+        sources = [way.node for way in step.entry if way.node] or step.waits_for
+        x = max((boxes[other].x + boxes[other].width + _GAP_X for other in sources), default=0)
         source = next((way.node for way in step.entry if way.node), None)
         y = places[step.origin].y if step.origin in places else 0
-        if source and len(step.entry) == 1 and source.origin in places:
+        if step.origin not in places:
+            y = min((boxes[other].y for other in sources), default=0)
+        elif source and _is_next_case(step):
+            y = boxes[source].y + _HEIGHT + _GAP_Y
+        elif source and len(step.entry) == 1 and source.origin in places:
             # It moves with the node before it, and lines up with that if it nearly did.
             rise = y - places[source.origin].y
-            y = boxes[source].y + (rise if abs(rise) > _GAP_Y else 0)
+            y = boxes[source].y + (rise if abs(rise) > _GAP_Y and not _is_next_case(source) else 0)
+            # Where the author folded a long chain, it stays folded.
+            if (onward := places[step.origin].x - places[source.origin].x) < _WIDTH / 2 and rise:
+                x = max(0, boxes[source].x + round(onward / _COLUMN) * _COLUMN)
         boxes[step] = box = _settle(_Box(x, y, width, height), taken)
         layout[step.id] = Place(box.x, box.y)
     return boxes
+
+
+def _is_next_case(step: Step) -> bool:
+    """It goes below the branch of the case before it, so that the two wires do not cross."""
+    way = step.entry[0]
+    return way.route == ("else",) and way.node is not None and way.node.origin == step.origin
 
 
 def _by_column(steps: list[Step], places: Layout) -> list[Step]:
     depths: dict[Step, int] = {}
     for step in steps:
         depths[step] = 1 + max((depths[other] for other in step.waits_for), default=0)
-    return sorted(steps, key=lambda step: (depths[step], places.get(step.origin, Place(0, 0)).y))
+    return sorted(
+        steps, key=lambda step: (depths[step], _is_next_case(step), places.get(step.origin, Place(0, 0)).y)
+    )
 
 
 def _size(step: Step, places: Layout, layout: Layout) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """Converts a Prompt flow graph.
 
-There a node with `activate` runs if that holds. Any other runs unless every node that it reads was passed over.
+There a node with `activate` runs if that holds. Any other runs unless all that it reads was passed over.
 """
 
 import ast
@@ -29,6 +29,7 @@ _ROLE = re.compile(r"^\s*#?\s*(system|user|assistant|function|tool)\s*:\s*\n", r
 _TURNS = re.compile(
     r"\{%-?\s*for\s+\w+\s+in\s+(\w+)\s*-?%\}(?:(?!\{%).)*\{%-?\s*endfor\s*-?%\}\n?", re.DOTALL
 )
+_OPENS, _CLOSES = (re.compile(rf"\{{%[-+]?\s*{end}(?:for|if)\b") for end in ("", "end"))
 _TYPES = {"int": "integer", "double": "number", "bool": "boolean", "list": "array", "object": "object"}
 _OPTIONS = ("top_p", "stop", "seed", "presence_penalty", "frequency_penalty", "logit_bias")
 _AS_EXCHANGES = """\
@@ -87,6 +88,8 @@ def convert(given: Json, file: Path, connections: Connections, refused: dict[str
     draft.source, draft.description, draft.count = "Prompt flow", flow.description or "", len(order)
     if given.get("node_variants"):
         draft.remark(None, "Only each node's default variant was kept.")
+    if names := given.get("environment_variables"):
+        draft.remark(None, f"Code no longer finds these in its environment: {listed(list(map(str, names)))}.")
     conversion = _Conversion(flow, draft, Code(draft, folder))
     by_name = {node.name: (node, raw) for node, raw in zip(flow.nodes, nodes, strict=True)}
     for name in order:
@@ -333,6 +336,10 @@ class _Conversion:
             return "\n# function:\n\0\n" if is_history and _ROLE.search(found[0]) else found[0]
 
         before, *parts = _ROLE.split(_TURNS.sub(history, source))
+        if any(len(_OPENS.findall(text)) != len(_CLOSES.findall(text)) for text in (before, *parts)):
+            raise Unconvertible(
+                "A message of its prompt begins inside a Jinja block. Build its 'messages' in code."
+            )
         if not parts:
             self.draft.remark(
                 self.name, "Its prompt names no roles, so all of it is sent as the user's message."

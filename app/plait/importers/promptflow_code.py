@@ -32,7 +32,7 @@ class Code:
         )
 
     def adopt(self, name: str, node: str) -> tuple[str, ast.FunctionDef | ast.AsyncFunctionDef, bool]:
-        """Copies a tool and the modules that it imports. Gives its file, its function, and whether it only reads."""
+        """Copies a tool and what it imports. Gives its file, its function, and whether it only reads."""
         name = PurePosixPath(name.replace("\\", "/")).as_posix()
         function = _tool_in(python.parsed(self.text(name)))
         if function is None or not name.endswith(".py") or ".." in name or name.startswith("/"):
@@ -41,6 +41,8 @@ class Code:
             raise Unconvertible(
                 "Its code takes a Prompt flow connection. Use an llm or http node in its place."
             )
+        if any(module.startswith(".") for module in python.imports_of(python.parsed(self.text(name)))):
+            raise Unconvertible("Its code has a relative import, and Plait runs a file outside any package.")
         files, waiting, only_reads = dict[str, str](), [name], True
         for file in waiting:
             if file in files:
@@ -56,6 +58,9 @@ class Code:
             self.draft.remark(
                 node, "Its code may reach files or the network, and a data file that it reads was not copied."
             )
+        if (home := self.draft.connections.folder) and "/" in name and len(files) > 1:
+            # Plait looks beside the file and at the project's root, and the flow's folder is neither.
+            files[name] = python.with_preamble(files[name], f"import sys\n\nsys.path.append({home!r})\n")
         self.draft.files |= files
         return self.draft.connections.folder + name, function, only_reads
 

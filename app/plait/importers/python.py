@@ -10,10 +10,10 @@ from plait.importers.expressions import Unconvertible
 from plait.importers.secrets import MARK
 
 # With only these, code reaches nothing outside its process, so it may safely be run again.
-_PURE = set(
-    "__future__ ast base64 binascii bisect calendar collections copy csv dataclasses datetime decimal difflib "
-    "enum fractions functools hashlib heapq hmac html itertools json math mimetypes operator random re "
-    "statistics string textwrap time typing unicodedata urllib.parse uuid zoneinfo".split()
+_PURE = (
+    "__future__ ast base64 binascii bisect calendar collections copy csv dataclasses datetime decimal "
+    "difflib enum fractions functools hashlib heapq hmac html itertools json math mimetypes operator "
+    "random re statistics string textwrap time typing unicodedata urllib.parse uuid zoneinfo"
 )
 _IMPURE_NAMES = {"open", "exec", "eval", "__import__", "getattr", "__builtins__"}
 _PREAMBLE = 'from dotenv import dotenv_values\n\nSECRETS = dotenv_values(".env")\n'
@@ -40,7 +40,7 @@ def names_of(tree: ast.Module) -> set[str]:
 
 
 def only_reads(tree: ast.Module, local: Collection[str] = ()) -> bool:
-    return {*_PURE, *local}.issuperset(imports_of(tree)) and _IMPURE_NAMES.isdisjoint(names_of(tree))
+    return {*_PURE.split(), *local}.issuperset(imports_of(tree)) and _IMPURE_NAMES.isdisjoint(names_of(tree))
 
 
 def need_packages(draft: Draft, tree: ast.Module, node: str, local: frozenset[str] = frozenset()) -> None:
@@ -85,7 +85,8 @@ def with_secrets(draft: Draft, code: str, node: str, arguments: dict[str, str]) 
     code = with_preamble(data.decode(), _PREAMBLE)
     if arguments:
         given = ", ".join(f'{key}=SECRETS["{name}"]' for key, name in arguments.items())
-        code = f"{with_preamble(code, 'from functools import partial').rstrip()}\n\n\nmain = partial(main, {given})\n"
+        code = with_preamble(code, "from functools import partial").rstrip()
+        code += f"\n\n\nmain = partial(main, {given})\n"
     return code
 
 

@@ -29,7 +29,7 @@ class Connection(Struct):
 
 
 class Report(Struct):
-    """`nodes` and `converted` count the nodes of the export, without its notes. `files` has the workflow first."""
+    """`nodes` and `converted` count the export's nodes, notes aside. `files` has the workflow first."""
 
     nodes: int
     converted: int

@@ -14,7 +14,8 @@ _SURE_NAME = re.compile(
 )
 _NAMED = re.compile(
     r"""(?<![\w.-])(?P<name>[\w.-]{2,60})\\?["']?\]?[ \t]*(?::[ \t]*str[ \t]*)?(?:[:=：]|[=!]=)[ \t]*"""
-    r"""(?P<quote>[fr]?\\?["'])?(?:(?:bearer|basic|token)[ ]+)?(?P<secret>[\w.+/=~!@#$%^*:-]+)(?=(?P<next>.?))""",
+    r"""(?P<quote>[fr]?\\?["'])?(?:(?:bearer|basic|token)[ ]+)?"""
+    r"""(?P<secret>[\w.+/=~!@#$%^*:-]+)(?=(?P<next>.?))""",
     re.IGNORECASE | re.ASCII,
 )
 _SHAPES = re.compile(
@@ -24,7 +25,7 @@ _SHAPES = re.compile(
     |-----BEGIN[A-Z ]*PRIVATE[ ]KEY-----[^-]+-----END[A-Z ]*-----
     |(?<=[Bb]earer[ ])(?=[\w.+/=-]*\d)[\w.+/=-]{12,}
     |(?<=hooks\.slack\.com/services/)[\w/]{20,}|(?<=/api/webhooks/)\d+/[\w-]{20,}
-    |(?<=/hook/)[\w-]{20,}|(?<=/bot)\d{6,}:[\w-]{30,}""",
+    |(?<=/hook/)[\w-]{20,}|(?<=/sse/|/mcp/)(?=[\w-]*\d)[\w-]{12,}|(?<=/bot)\d{6,}:[\w-]{30,}""",
     re.VERBOSE | re.ASCII,
 )
 _IN_ADDRESS = re.compile(r"(?<=://)([^/:@\s]*:)([^/\s@{\[]+)(?=@)")
@@ -115,7 +116,7 @@ def _is_secret(name: str, text: str, is_whole: bool) -> bool:
     if not (is_credential_name(name) or _SURE_NAME.search(name)) or is_placeholder(text):
         return False
     if KEY_LIKE.fullmatch(text):
-        return is_whole or not re.fullmatch(r"[a-z_.]+\d*[a-z_.]*", text)
+        return is_whole or not re.fullmatch(r"[a-z_.]++\d*+[a-z_.]*+", text)
     is_word = re.fullmatch(r"[!-z~]{4,}", text) and not text.startswith(("<", "$", "["))
     is_name = _SURE_NAME.search(text) or text.lower() in ("string", "bearer")
     return is_whole and bool(_SURE_NAME.search(name) and is_word and not is_name)

@@ -69,7 +69,7 @@ def _in_reading_order(steps: list[Step]) -> list[Step]:
     ready, order = [step for step in reversed(steps) if not step.waits_for], []
     while ready:
         order.append(step := ready.pop())
-        for follower in sorted(reversed(followers[step]), key=lambda s: s.entry[0].route != ("else",)):
+        for follower in sorted(followers[step], key=lambda s: s.entry[0].route == ("else",))[::-1]:
             waiting[follower] -= 1
             if not waiting[follower]:
                 ready.append(follower)

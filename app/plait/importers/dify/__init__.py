@@ -1,13 +1,14 @@
 """Converts a Dify export. A Dify node runs once its edges have settled, if any one of them was taken."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from plait.importers.cases import ALWAYS, When
 from plait.importers.connections import Connections
 from plait.importers.dify import basic, conditions, containers, data, lists, models, people, tools, web
-from plait.importers.dify.export import BODY_STARTS, Export, Source
+from plait.importers.dify.export import BODY_STARTS, Export, Source, selectors_in
 from plait.importers.dify.variables import CONVERSATION, Variables
 from plait.importers.dify.work import FAIL_BRANCH, Scope, Work, typed
 from plait.importers.drafting import Draft, Exit, slug
@@ -92,7 +93,7 @@ def convert(given: Json, file: Path, connections: Connections, refused: dict[str
         cause = f" {fault}" if type(fault) is ValueError else ""
         message = f"This Dify export is damaged.{cause} Export it again."
         raise Invalid.because("bad-value", message, str(file)) from None
-    draft = Draft(str(export.app.name) or file.stem, connections, secrets)
+    draft = Draft(str(export.app.name or file.stem), connections, secrets)
     draft.source, draft.description = "Dify", export.app.description or ""
     draft.places, draft.count = export.places, len(export.nodes)
     _Conversion(export, draft, refused).run()
@@ -174,20 +175,17 @@ class _Conversion:
             if node is first:
                 entry = [Exit(None, runs)]
             elif not entry:
-                if not aside:
-                    fields = {"type": "condition", "description": "Dify never ran what follows.", "if": False}
-                    never = self.draft.add(
-                        scope.steps, self.draft.claim("unused"), fields, node.id, [Exit(None, runs)]
-                    )
-                    aside = [Exit(never, self.draft.cases.split(runs)[0], ("then",))]
-                entry = aside
-                self.draft.remark(
-                    aside[0].node and aside[0].node.id,
-                    "Nothing led to the nodes after it, so they never run.",
-                )
+                entry = aside = aside or [self.never(node, scope, runs)]
             self.convert_node(
                 partial(Work, node, name, scope, list(entry), self.variables, self.convert_body)
             )
+
+    def never(self, node: Source, scope: Scope, runs: When) -> Exit:
+        """The way into nodes that nothing leads to, which Plait would otherwise start at once."""
+        fields = {"type": "condition", "description": "Dify never ran what follows.", "if": False}
+        step = self.draft.add(scope.steps, self.draft.claim("unused"), fields, node.id, [Exit(None, runs)])
+        self.draft.remark(step.id, "Nothing led to the nodes after it, so they never run.")
+        return Exit(step, self.draft.cases.split(runs)[0], ("then",))
 
     def exits(self, source: Source, handle: str) -> list[Exit]:
         work = self.done[source]
@@ -218,7 +216,13 @@ class _Conversion:
         )
 
     def leave(self, work: Work, reason: str) -> Work:
-        step = work.add({"type": "unconverted", "reason": reason, "original": _settings_of(work.source)})
+        original, reads = _settings_of(work.source), {}
+        for selector in selectors_in(original):
+            with suppress(Unconvertible):
+                if (value := self.variables.value(selector, work.source)).options:
+                    reads[".".join(selector)] = work.read(value)
+        fields = {"type": "unconverted", "reason": reason, **({"reads": reads} if reads else {})}
+        step = work.add(fields | {"original": original})
         work.outputs = lambda name: Value.of(keyed(step.id, name), step.runs)
         work.exits[FAIL_BRANCH] = work.entry
         self.draft.leave(step.id, reason)

@@ -22,8 +22,8 @@ _NULL = {
 def if_else(work: Work) -> None:
     """Each ELIF is a condition on the `else` of the one before."""
     cases = work.data.get("cases") or [{**work.data, "case_id": "true"}]
-    tests = [test_of(work, case.get("conditions"), case.get("logical_operator")) for case in cases]
-    for number, (case, test) in enumerate(zip(cases, tests, strict=True), 1):
+    for number, case in enumerate(cases, 1):
+        test = test_of(work, case.get("conditions"), case.get("logical_operator"))
         yes, no = work.branch({"type": "condition", "if": test}, f"case_{number}" if number > 1 else "")
         work.exits[str(case["case_id"]).lower()], work.entry = [yes], [no]
     work.exits["false"], work.entry = work.entry, []

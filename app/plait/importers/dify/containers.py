@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from plait.importers.cases import When
 from plait.importers.dify.conditions import test_of
 from plait.importers.dify.variables import ANSWER, Slot, zero
 from plait.importers.dify.work import Scope, Work, typed
 from plait.importers.drafting import Draft, Exit, Step
 from plait.importers.expressions import Unconvertible, Value, combined, joined, keyed, literal, plain
-from plait.importers.cases import When
 from plait_engine.errors import Failure
 from plait_engine.expressions import Variables, compile_expression
 from plait_engine.values import Json

@@ -84,7 +84,7 @@ def answer(work: Work) -> None:
     def shown(value: Value) -> Value:
         return value.through('join({}, "\\n")', "string") if value.type.startswith("array") else value
 
-    text = work.text(work.data.get("answer"), shown)
+    text = work.text(work.data.get("answer"), shown=shown)
     selector = str(work.data.get("answer")).removeprefix("{{#").removesuffix("#}}").split(".")
     value = work.variables.value(selector, work.source)
     # An answer that only repeats the node before it needs no node of its own.

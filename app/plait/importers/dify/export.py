@@ -62,7 +62,7 @@ class _Workflow(Struct):
 
 
 class _App(Struct):
-    name: str | int = ""
+    name: str | int | None = None
     mode: str = "workflow"
     description: str | None = None
 
@@ -93,7 +93,7 @@ class Export:
 
     def __init__(self, data: Json) -> None:
         try:
-            file = msgspec.convert(data, _File)
+            file = msgspec.convert(data, _File, strict=False)
         except msgspec.ValidationError as fault:
             raise ValueError(f"{str(fault).replace('`$.', '`')}.") from None
         self.app, self.features = file.app, file.workflow.features or {}
@@ -191,7 +191,8 @@ def _words_of(note: Json) -> str:
     def words(part: Json) -> str:
         inner = str(part.get("text", "")) + "".join(map(words, part.get("children", ())))
         kind = part.get("type")
-        return "- " * (kind == "listitem") + inner + "\n" * (kind in ("paragraph", "listitem", "linebreak"))
+        ending = "\n" if kind in ("paragraph", "listitem", "linebreak") else ""
+        return f"- {inner}{ending}" if kind == "listitem" else inner + ending
 
     try:
         return words(from_json(note)["root"]).strip()

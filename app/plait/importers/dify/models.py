@@ -89,7 +89,7 @@ def _turns(work: Work, history: Value | None) -> Iterator[tuple[str, str]]:
                 else work.read(work.add(fields, turn["role"]).value())
             )
         else:
-            text = work.text(turn.get("text"), **known)
+            text = work.text(turn.get("text"), known)
         if text.strip():
             yield turn["role"], text.strip()
 
@@ -101,7 +101,7 @@ def llm(work: Work) -> None:
     if history and isinstance(data["prompt_template"], list):
         query = data["memory"].get("query_prompt_template") or "{{#sys.query#}}"
         turns.append(
-            ("user", work.text(query.replace("{{#sys.files#}}", ""), context=_context(work)).strip())
+            ("user", work.text(query.replace("{{#sys.files#}}", ""), {"context": _context(work)}).strip())
         )
     else:
         history = None
@@ -221,9 +221,7 @@ def agent(work: Work) -> None:
     # In Dify the last round may call tools too, and Plait's must answer.
     fields["max_steps"] = int(given.get("maximum_iterations") or 3) + 1
     if fields["tools"] != ["date.now"]:
-        work.remark(
-            "A tool that does not say it only reads waits for approval. List it under 'auto_approve' to skip that."
-        )
+        work.remark("A tool that may write now waits for approval, unless you list it under 'auto_approve'.")
     work.gives(text=work.attempt(fields).value("string"))
 
 

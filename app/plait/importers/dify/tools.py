@@ -71,7 +71,7 @@ def knowledge_retrieval(work: Work) -> None:
     if not data.get("dataset_ids"):
         raise Unconvertible("No knowledge base is chosen for it.")
     settings = data.get("multiple_retrieval_config") or {}
-    fields = {
+    fields: dict[str, Json] = {
         "type": "retrieve",
         "knowledge": work.draft.connections.knowledge(data["dataset_ids"], work.name),
     }

@@ -19,7 +19,7 @@ _FROM_ZERO = (0, 1, 4), (0, 4, 0)
 
 
 class Variables:
-    """A variable that is assigned has no one place in Plait. Its value is that of the last assigner that ran."""
+    """An assigned variable has no one place in Plait. It is read from the last assigner that ran."""
 
     def __init__(self, export: Export, draft: Draft) -> None:
         self.export, self.draft = export, draft

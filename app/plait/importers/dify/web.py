@@ -59,8 +59,10 @@ def without_secrets(data: dict[str, Json], mark: Callable[[str, str], str]) -> N
         is_secret = is_credential_name(name) and not (is_placeholder(secret) or REFERENCE.search(secret))
         return scheme + mark(secret, name) if is_secret else value
 
-    for key in ("headers", "params"):
-        data[key] = "\n".join(f"{name}:{hidden(name, value)}" for name, value in _lines(data.get(key)))
+    body = data.get("body") or {}
+    is_form = "form" in str(body.get("type")) and isinstance(body.get("data"), str)
+    for holder, key in ((data, "headers"), (data, "params"), *[(body, "data")] * is_form):
+        holder[key] = "\n".join(f"{name}:{hidden(name, value)}" for name, value in _lines(holder.get(key)))
     config = (data.get("authorization") or {}).get("config") or {}
     if config.get("api_key"):
         is_login = config.get("type") == "basic" and ":" in str(config["api_key"])
@@ -138,7 +140,8 @@ def _body(work: Work, headers: dict[str, Json]) -> Json:
     if kind == "form-data":
         headers[stated] = f"multipart/form-data; boundary={_BOUNDARY}"
         parts = (
-            f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{_text(work, name)}"\r\n\r\n{_text(work, value)}\r\n'
+            f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{_text(work, name)}"\r\n\r\n'
+            f"{_text(work, value)}\r\n"
             for name, value in pairs
             if name
         )

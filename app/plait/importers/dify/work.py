@@ -29,7 +29,7 @@ class Scope:
 
 @dataclass
 class Work:
-    """`entry` moves on with each node that is added, and is then the way out for any handle not in `exits`."""
+    """`entry` moves on with each added node, and ends as the way out for any handle not in `exits`."""
 
     source: Source
     name: str
@@ -79,7 +79,10 @@ class Work:
         return self.read(value, '""')
 
     def text(
-        self, template: Json, shown: Callable[[Value], Value] = lambda value: value, **known: Value
+        self,
+        template: Json,
+        known: dict[str, Value] | None = None,
+        shown: Callable[[Value], Value] = lambda value: value,
     ) -> str:
         """A text with Dify's {{#node.output#}} in it. `known` gives {{#context#}}."""
         parts = REFERENCE.split(str(template or "").replace("\r\n", "\n"))
@@ -88,7 +91,7 @@ class Work:
             if number % 2 == 0:
                 pieces.append(plain(part))
             else:
-                value = self.value(part.split(".")) if "." in part else known.get(part, Value())
+                value = self.value(part.split(".")) if "." in part else (known or {}).get(part, Value())
                 is_alone = parts[::2] == ["", ""]
                 pieces.append(self.as_text(shown(value), alone=is_alone) if value.options else "")
         return joined(pieces)
