@@ -95,6 +95,7 @@ def test_the_report_has_the_changes_in_tests_scores_and_cost(diff):
         "90.0% → 60.0%",
         "$0.0020 → $0.0040",
         "worse",
+        "another route at large",
     ):
         assert words in text
     assert "100 → 200 tokens, $0.0100 → $0.0200" in text
@@ -112,7 +113,7 @@ def test_a_fresh_run_of_the_evals_takes_the_place_of_the_new_baseline(command, g
     git("commit", "-m", "first")
     command.write("- {id: a, type: set, value: other}\n")
     (command.root / "now.json").write_text(command("eval", "--json").out)
-    assert "were not run for this report" in command("diff", "--markdown").out
+    assert "| not run again |" in command("diff", "--markdown").out
     assert "100.0% → 0.0%" in command("diff", "--markdown", "--evals", "now.json").out
 
 

@@ -3,7 +3,6 @@ import subprocess
 import pytest
 from PySide6.QtCore import QUrl
 
-from plait.editor.kit.theme import theme
 from support.driver import until
 
 FLOW = """\
@@ -60,9 +59,8 @@ def test_a_lost_approval_is_said_on_the_canvas_and_drawn_once_it_is_reviewed(ui)
         ("review", "pay"),
     }
     inside = canvas.camera.transform.map(ghost.rect.center()).toPoint()
-    assert canvas.grab().toImage().pixelColor(inside.x() + 60, inside.y() + 24) == theme.mix(
-        "bad", "canvas", 0.07
-    )
+    tint = canvas.grab().toImage().pixelColor(inside.x() + 60, inside.y() + 24)
+    assert tint.red() > tint.blue()
     until(lambda: "'review' (approval): removed" in words(ui))
     ui.window.show_tab("Problems")
     assert canvas.backdrop.ghosts.boxes == []

@@ -17,9 +17,12 @@ from plait_engine.errors import Diagnostic, Invalid
 
 
 class Case(Struct, frozen=True):
+    """`why` is the kind of its first fault, at `path`. The fault's own words may quote anything."""
+
     file: str
     name: str
     why: str = ""
+    path: str = ""
 
 
 class Totals(Struct):
@@ -33,7 +36,7 @@ class Totals(Struct):
 
 
 class Tests(Struct):
-    """`failing` has every case that fails now, and `broken` those of them that passed before."""
+    """`broken` cases passed before, and fail now. `failing` has the others that fail."""
 
     old: Totals
     new: Totals
@@ -48,8 +51,11 @@ class Tests(Struct):
 
 
 class Score(Struct, frozen=True):
+    """It `is_stale` if both sides' scores are from one and the same baseline."""
+
     file: str
     change: comparing.Change
+    is_stale: bool
 
 
 class Outcomes(Struct):
@@ -83,8 +89,9 @@ def _add_tests(
     )
 
     def case(result: CaseResult) -> Case:
-        why = result.findings[0].message if result.findings else ""
-        return Case(folder + result.file, hiding.value(result.name), hiding.value(why))
+        first = result.findings[0] if result.findings else None
+        cause = (first.kind, hiding.value(first.path)) if first else ("", "")
+        return Case(folder + result.file, hiding.value(result.name), *cause)
 
     for key, now in after.items():
         was = before.get(key)
@@ -98,7 +105,8 @@ def _add_tests(
                 totals.tokens += usage.tokens
                 is_known = totals.cost_usd is not None and usage.cost_usd is not None
                 totals.cost_usd = (totals.cost_usd or 0) + (usage.cost_usd or 0) if is_known else None
-    cannot_run = {problem.file for problem in reports[1].problems}
+    # Where tests cannot run, a case that gave no result may well still be there.
+    cannot_run = reports[1].problems
     tests.removed += (case(was) for key, was in before.items() if key not in after and not cannot_run)
     for totals, report in zip((tests.old, tests.new), reports, strict=True):
         totals.cases += len(report.results)
@@ -142,12 +150,16 @@ def outcomes_of(old: Side, new: Side, hiding: Hiding, results: tuple[str, str] |
     """`results` are the text and the name of a file that `plait eval --json` wrote for the new side."""
     found = Outcomes(Tests(Totals(), Totals()), is_fresh=results is not None)
     before, after = _baselines(old, found.problems), _baselines(new, found.problems)
+    measured = set()
     for place, name, baseline, problems in _fresh(new, *results) if results else ():
+        measured.add((place, name))
         after.setdefault(place, {})[name] = baseline
         found.problems += (Diagnostic(code="eval", file=place, message=hiding.value(one)) for one in problems)
     for place in {**after, **before}:
-        changes = comparing.changes(before.get(place, {}), after.get(place, {}))
-        found.scores += (Score(place, change) for change in changes)
-    for folder, was, now, others in projects_in(old, new):
-        _add_tests(found.tests, folder, (was, now), others, hiding)
+        was, now = before.get(place, {}), after.get(place, {})
+        for change in comparing.changes(was, now):
+            is_stale = (place, change.eval) not in measured and was.get(change.eval) == now.get(change.eval)
+            found.scores.append(Score(place, change, is_stale))
+    for folder, earlier, later, others in projects_in(old, new):
+        _add_tests(found.tests, folder, (earlier, later), others, hiding)
     return found

@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 
 from plait import wording
-from plait.diffing.outcomes import Outcomes, Tests
+from plait.diffing.outcomes import Case, Outcomes, Tests
 from plait.wording import count
 from plait_engine.ports import Usage
 
 SCORE_HEADS = ("Eval", "Variant", "Passed", "Cost of a run", "Verdict")
+_CAUSES = {
+    "invalid": "It cannot start",
+    "route": "It takes another route",
+    "unanswered": "A call has no answer",
+    "changed": "A prompt or code has changed since it was recorded",
+    "arguments": "A call has other arguments",
+    "unused": "An answer goes unused",
+}
 _VERDICTS = {"same": "no real change", "incomparable": "not comparable"}
 
 
@@ -19,17 +27,22 @@ def _shift(old: str, new: str) -> str:
     return new if old == new else f"{old} → {new}"
 
 
+def _case(case: Case, *, is_there: bool) -> str:
+    cause = _CAUSES.get(case.why, "It does not go as expected") + f" at '{case.path}'" * bool(case.path)
+    return f"'{case.name}' in '{case.file}'." + f" {cause}." * bool(case.why and is_there)
+
+
 def test_lines(tests: Tests) -> Iterator[tuple[int, str]]:
     """Each with how deep it stands in a list."""
     old, new = tests.old, tests.new
     if not (old.cases or new.cases or tests.problems):
         yield 0, "There are no tests. Save a run as one with 'plait test --from-run RUN'."
         return
-    if old.cases or new.cases:
-        yield 0, f"{new.passed:,} of {new.cases:,} pass. Before, {old.passed:,} of {old.cases:,} did."
+    earlier = f"Before, {old.passed:,} of {old.cases:,} did." if old.cases else "None ran before."
+    yield 0, f"{new.passed:,} of {new.cases:,} pass. {earlier}"
     groups = {
         "Passed before, and fail now": tests.broken,
-        "Also failing": tests.failing,
+        "New and failing, or still failing": tests.failing,
         "Removed": tests.removed,
         "Pass again": tests.mended,
         "New, and passing": tests.added,
@@ -40,9 +53,7 @@ def test_lines(tests: Tests) -> Iterator[tuple[int, str]]:
     for title, cases in groups.items():
         if cases:
             yield 0, f"{title}:"
-            yield from (
-                (1, f"'{case.name}' in '{case.file}'. {case.why * (title != 'Removed')}") for case in cases
-            )
+            yield from ((1, _case(case, is_there=cases is not tests.removed)) for case in cases)
     yield 0, f"Branches that no test takes: {_shift(f'{old.untested:,}', f'{new.untested:,}')}."
     yield from ((1, f"'{branch}'") for branch in tests.newly_untested)
 
@@ -55,7 +66,7 @@ def score_rows(outcomes: Outcomes) -> Iterator[tuple[str, ...]]:
         cost = ["–" if value is None else _money(cost) for value, cost in sides]
         moved = [str(shift) for shift in change.shifts if shift.verdict != "same"]
         verdict = [
-            _VERDICTS.get(change.verdict, change.verdict),
+            "not run again" if score.is_stale else _VERDICTS.get(change.verdict, change.verdict),
             *moved,
             *[wording.SCRIPTED] * change.scripted,
         ]

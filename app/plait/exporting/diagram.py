@@ -1,5 +1,6 @@
 """A workflow as a Mermaid flowchart."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -37,6 +38,10 @@ def mermaid(plan: Plan, highlights: Highlights | None = None) -> str:
     names = {node_id: f"n{number}" for number, node_id in enumerate(drawn, 1)}
     names |= {TRIGGER: "inputs", OUTPUTS: "outputs"}
     links = [(link, plan.nodes.get(link.source), "added" * (link in added)) for link in plan.links]
+    haunts: dict[str | None, list[PlannedNode]] = defaultdict(list)
+    for ghost in (ghost for name, ghost in ghosts.items() if name in names):
+        around = (one.id for one in ghost.containers() if one.id in names and one.id in plan.nodes)
+        haunts[next((name for name in around if plan.nodes[name].body), None)].append(ghost)
     arrows: dict[str, str] = {}
     wired = set[str]()
     for link, source, look in (*links, *((link, source, "removed") for link, source in lost)):
@@ -48,8 +53,8 @@ def mermaid(plan: Plan, highlights: Highlights | None = None) -> str:
     if highlights:
         arrows = dict(sorted(arrows.items(), key=lambda entry: not entry[1])[:_MOST_ARROWS])
     lines = [f'{names[end]}(["{names[end]}"])' for end in (TRIGGER, OUTPUTS) if end in wired]
-    lines += _boxes(plan.top, names, looks)
-    lines += (f'{names[name]}["{_label(node, "removed")}"]' for name, node in ghosts.items() if name in names)
+    lines += _boxes(plan.top, names, looks, haunts)
+
     lines += arrows
     for look, style in _STYLES.items():
         if members := ",".join(names[name] for name in drawn if looks.get(name) == look):
@@ -65,12 +70,19 @@ def _label(node: PlannedNode, look: str | None, joint: str = "<br>") -> str:
     return f"{_text(node.id)}{joint}{_text(excerpt(node.data.get('type', '')))}" + f" · {look}" * bool(look)
 
 
-def _boxes(scope: Scope, names: dict[str, str], looks: Mapping[str, str]) -> Iterator[str]:
+def _boxes(
+    scope: Scope,
+    names: dict[str, str],
+    looks: Mapping[str, str],
+    ghosts: Mapping[str | None, list[PlannedNode]],
+) -> Iterator[str]:
+    for ghost in ghosts.get(scope.owner.id if scope.owner else None, ()):
+        yield f'{names[ghost.id]}["{_label(ghost, "removed")}"]'
     for node in (node for node in scope.nodes if node.id in names):
         routes, look = routes_of(node.reading.node_type or Node, node.data), looks.get(node.id)
         if node.body:
             yield f'subgraph {names[node.id]}["{_label(node, look, " · ")}"]'
-            yield from (f"  {line}" for line in _boxes(node.body, names, looks))
+            yield from (f"  {line}" for line in _boxes(node.body, names, looks, ghosts))
             yield "end"
         elif any(route.status == "succeeded" for route in routes.values()):
             yield f'{names[node.id]}{{{{"{_label(node, look)}"}}}}'

@@ -226,7 +226,10 @@ class Artist:
         painter.setPen(wire_pen(theme.mix("bad", "canvas", 0.8), 1.6 * (self.scale >= FAR), dashed=True))
         for wire in ghosts.wires:
             painter.drawPath(wire.path)
-        painter.setBrush(theme.mix("bad", "canvas", 0.07))
+        # A new wire may well run where a node stood, and has to show through.
+        tint = QColor(theme["bad"])
+        tint.setAlpha(22)
+        painter.setBrush(tint)
         for box in ghosts.boxes:
             painter.drawRoundedRect(box.rect, RADIUS, RADIUS)
         painter.resetTransform()
@@ -244,9 +247,8 @@ class Artist:
         if self.scale < NEAR:
             self._write(face.title, x + 10, y + 54, box.w - 10, _tone("text", dim), 18, bold=True)
             if face.badge and self.faces.drawn_review:
-                self._write(
-                    face.badge[0], x + 42, y + PORT_Y, box.w - 46, theme[face.badge[1]], 15, bold=True
-                )
+                words = face.badge[0].partition(" · ")[0]
+                self._write(words, x + 42, y + PORT_Y, box.w - 46, theme[face.badge[1]], 15, bold=True)
             return
         self._write(
             face.title,
