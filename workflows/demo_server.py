@@ -1,7 +1,8 @@
-"""A small MCP server for the examples: a shop with one order, and a linter. No real money moves."""
+"""A small MCP server for the examples: a shop, a notice board, a calendar and a linter, none of them real."""
 
 import ast
 import json
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,31 @@ from mcp.types import ToolAnnotations
 
 server = MCPServer("demo", log_level="WARNING")
 READ_ONLY = ToolAnnotations(read_only_hint=True)
-LEDGER = Path(".plait", "demo-refunds.jsonl")
 ORDERS = {
     "A1001": [
         {"sku": "POT-7", "name": "紫砂茶壶", "price": 268},
         {"sku": "CUP-2", "name": "青瓷茶杯", "price": 45},
     ],
 }
+STOCK = [
+    {"sku": "POT-7", "name": "紫砂茶壶 clay teapot", "in_stock": 12},
+    {"sku": "CUP-2", "name": "青瓷茶杯 celadon cup", "in_stock": 0},
+]
+
+
+def keep(ledger: str, entry: dict[str, Any]) -> int:
+    """Adds a line to a file under .plait, and gives its number."""
+    path = Path(".plait", f"demo-{ledger}.jsonl")
+    path.parent.mkdir(exist_ok=True)
+    with path.open("a", encoding="utf-8") as file:
+        print(json.dumps(entry), file=file)
+    return len(path.read_bytes().splitlines())
+
+
+@server.tool(annotations=READ_ONLY)
+def stock(product: str = "") -> dict[str, Any]:
+    """Tells how many of a product are in stock. Without a name, it lists every product."""
+    return {"products": [item for item in STOCK if product.lower() in item["name"]]}
 
 
 @server.tool(annotations=READ_ONLY)
@@ -35,10 +54,25 @@ def refund(order_id: str, sku: str, amount: float) -> dict[str, Any]:
     if not 0 < amount <= price:
         raise ToolError(f"A refund for {sku} must be above 0 and at most {price}.")
     payment = {"order_id": order_id, "sku": sku, "amount": amount}
-    LEDGER.parent.mkdir(exist_ok=True)
-    with LEDGER.open("a", encoding="utf-8") as ledger:
-        print(json.dumps(payment), file=ledger)
+    keep("refunds", payment)
     return payment
+
+
+@server.tool()
+def publish_notice(title: str, body: str, impact: str) -> dict[str, str]:
+    """Publishes a notice of a change. `impact` says who is affected."""
+    if not impact.strip():
+        raise ToolError("A notice must say who is affected.")
+    return {"notice_id": f"N{keep('notices', {'title': title, 'body': body, 'impact': impact})}"}
+
+
+@server.tool()
+def book_interview(candidate_id: str, interviewer_id: str, start: str, minutes: int = 60) -> dict[str, str]:
+    """Books an interview on a working day."""
+    if datetime.fromisoformat(start).weekday() > 4:
+        raise ToolError(f"{interviewer_id} does not interview at weekends.")
+    booking = {"candidate": candidate_id, "interviewer": interviewer_id, "start": start, "minutes": minutes}
+    return {"booking_id": f"B{keep('interviews', booking)}"}
 
 
 @server.tool(annotations=READ_ONLY)

@@ -24,3 +24,7 @@ knowledge:
     # Keywords alone need no model. To search by meaning and across languages too, remove this line and
     # run `plait knowledge index handbook`, which downloads a multilingual model of 230 MB.
     embedding: none
+  changes:
+    sources: [skills/change-notice/records]
+    description: Records of planned changes to our services.
+    embedding: none

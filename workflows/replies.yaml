@@ -55,3 +55,46 @@
 
 - match: [问题：茶壶到货就破损了，退款多久能到账？, "[1] support/handbook/售后政策.md, line 15 (售后政策 › 运输破损)"]
   text: 请在签收后 48 小时内拍照联系客服，可以选择补发或全额退款 [1]。退款按原支付方式退回：支付宝和微信即时到账，储蓄卡要 1 至 3 个工作日，信用卡要 3 至 7 个工作日 [2][3]。
+
+# customer_service, and the skill after-sales. The router's replies come last, since they match on the message alone.
+- match: ["Customer: 紫砂茶壶还有货吗？平时怎么清洗？", '"in_stock": 12', "[1] support/handbook/茶具养护.md"]
+  text: 紫砂茶壶还有 12 把。平时用清水冲净、开盖晾干即可，不要用洗洁精 [1]。
+
+- match: ["Customer: Do you have the clay teapot, and how do I clean it?", '"in_stock": 12', "[1] support/handbook/care.md"]
+  text: Yes, 12 are in stock. Clean it with water alone, and leave its lid off to dry [1].
+
+- match: ["Complaint: 订单 A1001 的茶壶到货就裂了"]
+  json: {at_fault: true, sku: POT-7, amount: 268, reply: 很抱歉茶壶在运输中损坏。退款已按原支付方式退回，茶壶无需寄回。}
+
+- match: ["Complaint: The teapot in order A1001 arrived cracked"]
+  json: {at_fault: true, sku: POT-7, amount: 268, reply: "We are sorry. The teapot is refunded, and you need not send it back."}
+
+- match: ["Complaint: 订单 A1001 的茶杯颜色我不喜欢"]
+  json: {at_fault: false, sku: CUP-2, amount: 45, reply: 茶杯没有损坏，不能直接退款。未使用的话，七天内可以寄回退货。}
+
+- match: 紫砂茶壶还有货吗？平时怎么清洗？
+  json: {choice: product, confidence: 0.95, params: {product: 紫砂茶壶}}
+
+- match: Do you have the clay teapot, and how do I clean it?
+  json: {choice: product, confidence: 0.95, params: {product: clay teapot}}
+
+- match: 订单 A1001 的茶
+  json: {choice: after-sales, confidence: 0.9, params: {order_id: A1001}}
+
+- match: The teapot in order A1001 arrived cracked
+  json: {choice: after-sales, confidence: 0.9, params: {order_id: A1001}}
+
+- match: 今天天气怎么样？
+  json: {choice: default, confidence: 0.05, params: {}}
+
+# the skill change-notice
+- match: 发布支付网关的变更公告
+  calls: [{name: knowledge.changes, args: {query: 支付网关}}]
+
+- match: "[1] skills/change-notice/records/payments.md"
+  calls:
+    - name: demo.publish_notice
+      args: {title: 支付网关数据库升级, body: 周六 02:00 至 02:30 升级数据库，如果失败则切回旧库。, impact: 期间所有顾客无法付款。}
+
+- match: '"notice_id": "N1"'
+  json: {notice_id: N1, impact: 期间所有顾客无法付款。}
