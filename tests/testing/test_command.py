@@ -64,6 +64,13 @@ def test_a_recorded_run_passes_with_its_servers_gone_and_fails_once_a_condition_
     assert (len(command.calls), len(server.requests), len(command("runs", "--json").json)) == (1, 1, 1)
 
 
+def test_a_colleagues_exported_run_becomes_a_case(command):
+    run_id = command("run", command.write("- {id: ok, type: approval, message: Go}"), "--json").json["run_id"]
+    file = command("export-run", run_id, "--json").json["file"]
+    assert command("test", "--from-run", file, "--json").json["passed"]
+    assert "status: waiting" in (command.root / "tests.yaml").read_text()
+
+
 def test_junit_and_json_tell_passes_failures_and_files_that_cannot_run(command):
     command.write(FLOW, "workflow.yaml")
     (command.root / "tests.yaml").write_text(CASES, "utf-8")

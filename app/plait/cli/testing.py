@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from plait.testing.running import CaseResult, Report
     from plait.testing.updating import Update
 
+_NO_TESTS = "There are no tests here. Run a workflow, and save it with `plait test --from-run RUN`."
+
 
 def test(
     paths: Annotated[
@@ -31,7 +33,8 @@ def test(
         typer.Option("--name", "-k", help="Only cases with this in their name; or the name of a new case."),
     ] = None,
     run_id: Annotated[
-        str | None, typer.Option("--from-run", metavar="RUN", help="Save a run as a case.")
+        str | None,
+        typer.Option("--from-run", metavar="RUN", help="Save a run, or an exported one, as a case."),
     ] = None,
     update: Annotated[
         bool, typer.Option("--update", help="Record failing cases again. No write is sent.")
@@ -58,10 +61,9 @@ def test(
     projects = _files(paths or [], folder)
     updates = asyncio.run(_update(projects, wanted, as_json)) if update else []
     report = asyncio.run(_run(projects, wanted, as_json))
-    if name and not (report.results or report.problems):
-        raise Invalid.because(
-            "no-tests", f"No case has '{name}' in its name. Leave out --name to run them all."
-        )
+    if not (report.results or report.problems):
+        unnamed = f"No case has '{name}' in its name. Leave out --name to run them all."
+        raise Invalid.because("no-tests", unnamed if name else _NO_TESTS)
     if junit:
         _write(junit, reports.junit(report))
     if as_json:
@@ -86,8 +88,7 @@ def _files(paths: list[Path], folder: Path) -> dict[Path, list[Path]]:
         else:
             found = [file for file in [whole if is_tests_file(whole) else tests_of(whole)] if file.exists()]
         if not found:
-            message = "There are no tests here. Run a workflow, and save it with `plait test --from-run RUN`."
-            raise Invalid.because("no-tests", message, nearby(whole))
+            raise Invalid.because("no-tests", _NO_TESTS, nearby(whole))
         for file in found:
             projects[find_root(file)].append(file)
     return {root: list(dict.fromkeys(files)) for root, files in projects.items()}
@@ -157,7 +158,7 @@ async def _save(folder: Path, run_id: str, name: str | None, as_json: bool) -> i
     from plait.testing.saving import save_run
 
     async with Project(folder) as project:
-        trace = project.trace(run_id)
+        trace = project.history.open(run_id)[0]
         try:
             saved = await save_run(trace, project.as_it_ran(trace), name)
         except Invalid as refusal:

@@ -166,7 +166,7 @@ def provenance(trace: Trace, earlier: list[str]) -> Written:
 
 def _expectations(trace: Trace, spans: list[Span], hider: Hider) -> Written:
     expect: Written = {
-        "status": trace.status if trace.status == "failed" else None,
+        "status": None if trace.status == "succeeded" or trace.pending else trace.status,
         "waiting": [span.path for span in spans if span.path in trace.pending],
         "routes": routes_taken(spans) if trace.status != "failed" else _routes_before_failing(spans),
         "outputs": {name: literally(hider.hide(value)) for name, value in trace.outputs.items()},

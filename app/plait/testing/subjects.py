@@ -54,8 +54,8 @@ def tests_for_run(root: Path, trace: Trace) -> Path:
         used = (f"{s.input['skill']}@{s.input['version']}" for s in trace.spans.values() if is_use(s))
         skill = Catalog.at(root).skill(next(used, alone[1]))
         file = skill.file if skill else file
-    if not (root / file).is_file():
-        message = "What this run ran is no longer in this file, so its test has no place. Run it again."
+    if not ((root / file).is_file() and (root / file).resolve().is_relative_to(root)):
+        message = "The run is of this file, which the project does not have, so its test has no place."
         raise Invalid.because("unreadable", message, file)
     return tests_of(root / file)
 

@@ -91,10 +91,11 @@ class Commands:
         view = self.workspace.current.run if self.workspace.current else None
         if view is None or view.run_id is None:
             raise Invalid.because("no-run", "There is no run here. Press Run, or choose one under Runs.")
-        view.require_own()
         run_id, engine = view.run_id, self.workspace.engine
-        # A copy of its own, since the window's trace changes as soon as the run goes on.
-        trace = await engine.call(lambda project: project.trace(run_id))
+        if run_id.startswith(TESTED):
+            raise Invalid.because("exists", "This is the run of a test already.")
+        # Of a run in the journal it takes a copy, since the window's changes as soon as the run goes on.
+        trace = (view.exported and view.trace) or await engine.call(lambda project: project.trace(run_id))
         checked = await engine.call(lambda project: project.as_it_ran(trace))
         file = name_in(self.root, tests_for_run(self.root, trace))
         self._require_saved([file])
