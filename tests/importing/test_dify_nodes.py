@@ -215,6 +215,10 @@ async def test_a_plugin_s_tool_needs_a_server_and_the_clock_does_not(imported):
     )
     assert run.request("find") == {"tool": "tavily.search", "args": {"depth": 2, "q": "2027 news"}}
     assert run.outputs == {"text": '{"a": 1}', "json": [{"a": 1}]}
+    wrapped = await flow.run(
+        now_now={"result": {"iso": "2027-01-04"}}, find={"result": {"result": "茶"}}, live=True
+    )
+    assert wrapped.outputs["text"] == "茶"
     assert [(one.name, "search(depth, q)" in one.how) for one in flow.report.connections] == [
         ("tavily", True)
     ]

@@ -137,6 +137,16 @@ async def test_a_conversation_variable_holds_what_the_last_assigner_that_ran_gav
     assert second == {"answer": "22", "memory": {"said": ["reset"], "n": 22, "queue": []}}
 
 
+async def test_a_value_that_may_be_absent_is_appended_as_its_default(imported):
+    parameters = [{"name": "city", "type": "string"}]
+    extract = llm(type="parameter-extractor", query=["sys", "query"], parameters=parameters)
+    keep = assigner(("conversation.seen", "append", "@x.city"))
+    nodes = {"start": start(), "x": extract, "keep": keep, "reply": answer("ok")}
+    flow = imported(nodes, memory={"seen": ("array[string]", [])})
+    for found, seen in (({"city": "杭州"}, ["杭州"]), ({}, [""])):
+        assert (await flow.run({"message": ""}, x={"reply": found})).outputs["memory"] == {"seen": seen}
+
+
 @pytest.mark.parametrize(("version", "first"), [("0.1.2", "1"), ("0.1.5", "0"), ("0.5.0", "1")])
 async def test_turns_are_counted_as_in_the_dify_that_wrote_the_export(imported, version, first):
     flow = imported({"start": start(), "reply": answer("{{#sys.dialogue_count#}}")}, version=version)

@@ -100,7 +100,11 @@ def reference(cases: Cases, value: Value, runs: When, fallback: str = "null") ->
 def combined(cases: Cases, pattern: str, *values: Value) -> Value:
     """`??` cannot stand inside an operation, so the operation is written out for each set of options."""
     options = (
-        Option(pattern.format(*(one.code for one in chosen)), cases.both(chosen[0].when, chosen[-1].when))
+        Option(
+            pattern.format(*(one.code for one in chosen)),
+            cases.both(chosen[0].when, chosen[-1].when),
+            "absent" if any(one.gap == "absent" for one in chosen) else "",
+        )
         for chosen in product(*(value.options for value in values))
     )
     return Value(tuple(options), values[0].type)

@@ -218,6 +218,9 @@ class _Conversion:
     def leave(self, work: Work, reason: str) -> Work:
         original, reads = _settings_of(work.source), {}
         for selector in selectors_in(original):
+            # Reading one of the others would add an input that no node needs yet.
+            if selector[0] == "sys" and selector[1] not in ("query", "files"):
+                continue
             with suppress(Unconvertible):
                 if (value := self.variables.value(selector, work.source)).options:
                     reads[".".join(selector)] = work.read(value)
@@ -235,7 +238,7 @@ class _Conversion:
 
 
 def _settings_of(node: Source) -> Json:
-    settings = {key: value for key, value in node.data.items() if key not in _DISPLAY}
+    settings = {key: value for key, value in node.data.items() if key not in _DISPLAY and value is not None}
     inside = [
         {"id": inner.id, "after": [source.id for source, _ in inner.edges], **_settings_of(inner)}
         for inner in node.body

@@ -7,7 +7,7 @@ from plait.importers import python
 from plait.importers.cases import ALWAYS
 from plait.importers.dify.variables import Slot, constant, zero
 from plait.importers.dify.work import Work, typed
-from plait.importers.expressions import Option, Unconvertible, Value, combined, keyed, literal, needed, plain
+from plait.importers.expressions import Unconvertible, Value, combined, keyed, literal, needed, plain
 from plait.importers.secrets import MARK
 from plait_engine.values import Json
 
@@ -198,7 +198,6 @@ def _assigned(work: Work, item: Json, old: Value) -> Json:
         return work.read(Value((*new.options, *old.options)))
     if operation not in _OPERATIONS:
         raise Unconvertible(f"Plait has nothing like its operation {literal(operation)}.")
-    new = Value(tuple(Option(one.code, one.when) for one in new.options))
     return work.read(combined(cases, _OPERATIONS[operation], old, new).otherwise(old))
 
 

@@ -55,7 +55,8 @@ def tool(work: Work) -> None:
         work.remark("The files that it gave in Dify are now always an empty list.")
     result = step.value()
     known = {
-        "text": result.through("str({})", "string"),
+        # The official Python SDK wraps what a tool returns as {result: …}.
+        "text": result.key("result").otherwise(result).through("str({})", "string"),
         "json": result.through("[{}]", "array[object]"),
         "files": Value.of("[]", type="array[file]"),
     }
