@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from typing import TypeVar
 
 from plait.diffing.changes import Change, Diff, FileDiff
 from plait.diffing.outcomes import Outcomes
@@ -19,6 +20,8 @@ from plait.diffing.phrasing import (
     verdict,
 )
 from plait.diffing.standing import SCORE_HEADS, score_notes, score_rows, test_lines
+
+T = TypeVar("T")
 
 # GitHub refuses a comment of more than 65,536 characters.
 MOST_CHARACTERS = 60_000
@@ -52,9 +55,9 @@ def sentence(text: str) -> str:
     return _TOKEN.sub(shown, one_line(text))
 
 
-def _fitted(blocks: Iterable[str], room: int, what: str) -> list[str]:
-    every, kept = list(blocks), []
-    for block in every:
+def _fitted(items: Iterable[T], room: int, what: str, written: Callable[[T], str] = str) -> list[str]:
+    every, kept = list(items), []
+    for block in map(written, every):
         if (room := room - len(block) - 1) < 0:
             break
         kept.append(block)
@@ -85,7 +88,7 @@ def _file(file: FileDiff, room: int) -> str:
     lines += [*_fitted(problems, room // 5, "problems"), ""] if problems else []
     if file.graph and len(file.graph) < room // 2:
         lines += ["```mermaid", file.graph.rstrip("\n"), "```", ""]
-    changes = _fitted(map(_change, file.changes), room - sum(map(len, lines)) - 300, "changes")
+    changes = _fitted(file.changes, room - sum(map(len, lines)) - 300, "changes", _change)
     if len(file.changes) > 12:
         changes = [
             f"<details><summary>{len(file.changes):,} changes</summary>",
@@ -123,5 +126,5 @@ def report(diff: Diff, outcomes: Outcomes | None) -> str:
         lines += ["### Changes", "", *[_LEGEND, ""] * any(file.graph for file in diff.files)]
         room = MOST_CHARACTERS - sum(len(line) + 1 for line in lines) - 100
         share = max(room // len(diff.files), 4000)
-        lines += _fitted((_file(file, share) for file in diff.files), room, "files")
+        lines += _fitted(diff.files, room, "files", lambda file: _file(file, share))
     return "\n".join(lines).rstrip("\n") + "\n"

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from plait_engine.values import Json, to_json
@@ -12,10 +11,8 @@ _CONTEXT = 2
 _MOST_ROWS = 400
 _LONGEST_SAME = 400
 _LONGEST_CHANGED = 2000
-# difflib's time can grow with the product of the lengths. Past this, the middle counts as one change.
-_MOST_PAIRINGS = 1_000_000
-# Past this, difflib is let to pass over common words, which is quicker and marks more than changed.
-_MOST_EXACT = 100_000
+# Matching takes time and memory by the product of the lengths. Past this, the middle counts as one change.
+_MOST_PAIRINGS = 100_000_000
 # Chinese has no spaces, so each of its characters is a word.
 _WORD = re.compile(r"[^\W\u2e80-\ud7ff\uf900-\U0003ffff]+|\s+|.", re.DOTALL)
 
@@ -67,11 +64,15 @@ def _blocks(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[bool, Sequence
     left, right = a[start : len(a) - end], b[start : len(b) - end]
     if start:
         yield False, a[:start], b[:start]
-    if (size := len(left) * len(right)) > _MOST_PAIRINGS:
+    if len(left) * len(right) > _MOST_PAIRINGS:
         yield True, left, right
-    else:
-        for kind, i, j, k, m in SequenceMatcher(None, left, right, autojunk=size > _MOST_EXACT).get_opcodes():
-            yield kind != "equal", left[i:j], right[k:m]
+    elif left or right:
+        from rapidfuzz.distance import Indel
+
+        for differs, group in groupby(Indel.opcodes(left, right), lambda step: step.tag != "equal"):
+            steps = list(group)
+            first, last = steps[0], steps[-1]
+            yield differs, left[first.src_start : last.src_end], right[first.dest_start : last.dest_end]
     if end:
         yield False, a[-end:], b[-end:]
 
