@@ -170,6 +170,7 @@ def test_the_examples_keep_to_their_baselines(lab):
     assert [(one["verdict"], one["new_score"], one["scripted"], one["notes"]) for one in changes] == [
         ("same", 100, True, [])
     ] * 3
+    assert lab("skills").status == 0
     assert not (lab.root / ".plait" / "demo-refunds.jsonl").exists()
 
 

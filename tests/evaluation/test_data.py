@@ -93,6 +93,8 @@ def test_columns_with_other_names_are_mapped(lab):
     inputs = {"text": "${row.问题}", "amount": "${row['金 额']}"}
     lab.write(ORDER, data="d.csv", inputs=inputs, scorers=[{"type": "exact", "expected": "${row.答案}"}])
     assert lab("--json").json["evals"][0]["cells"][0]["state"] == "passed"
+    lab.write(data="d.csv", inputs=inputs | {"urgnt": True}, scorers=["exact"])
+    assert "Did you mean 'urgent'" in lab().err
 
 
 async def test_rated_runs_are_a_data_set(lab):

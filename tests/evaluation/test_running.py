@@ -174,11 +174,12 @@ def test_kills_at_any_moment_leave_an_eval_that_can_end(lab, server, command):
     rows = [{"question": str(number), "expected": "paid"} for number in range(300)]
     workflow = ASKS | {"nodes": [*ASKS["nodes"], review, pays]}
     lab.write(workflow, data=rows, scorers=["exact"], approve=True, write_result="paid", concurrency=4)
+    lab.configure(**settings_for(server))
     chance, kills = random.Random(0), 12
     for _ in range(kills):
         process, enough = command.start("eval"), len(server.requests) + chance.randint(3, 15)
         while len(server.requests) < enough:
-            assert process.poll() is None
+            assert process.poll() is None, process.communicate()
             time.sleep(0.001)
         time.sleep(chance.random() / 200)
         process.kill()

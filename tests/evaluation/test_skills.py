@@ -41,6 +41,14 @@ async def test_unit_gives_a_skill_good_and_bad_inputs(lab, sent):
     assert sent == ["track"]
 
 
+async def test_a_skill_that_falls_back_on_a_person_has_failed(lab, sent):
+    lab.tools["track"] = (lambda order_id: 1 / 0), True
+    lab.put("skills/track.yaml", (lab.root / "skills/track.yaml").read_text() + "fallback_strategy: [human]")
+    lab.write(file="skills/track.evals.yaml", data=[{"order_id": "A1", "expected": "x"}], scorers=["exact"])
+    [cell] = (await lab.run("skills/track.yaml")).cells
+    assert (cell.state, "division by zero" in cell.reason) == ("failed", True), cell.reason
+
+
 async def test_versions_of_a_skill_are_variants(lab, sent):
     second = (lab.root / "skills/refund/skill.yaml").read_text().replace("'A0'", "'A1'")
     lab.put("skills/refund@2/skill.yaml", f"version: '2'\n{second}")

@@ -67,7 +67,7 @@ def _notes(result: EvalResult, baseline: Baseline | None, changes: list[Change])
     if reused := sum(cell.reused for cell in result.cells):
         yield f"Taken from the earlier sitting, and not paid for again: {count(reused, 'run')}."
     for change in changes:
-        for shift in change.shifts[:1] if change.verdict == "same" else ():
+        for shift in change.shifts[:1] if change.verdict == "same" and result.is_whole else ():
             if shift.old - shift.new > max(result.tolerance, 10):
                 yield (
                     f"'{change.variant}' fell ({shift}), but so few runs cannot tell that from noise. "

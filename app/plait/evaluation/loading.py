@@ -108,6 +108,10 @@ class _Loader:
         if self.problems:
             raise Invalid(self.problems)
         casting = Casting([one.checked.runnable() for one in variants.values()], inputs, answers, scorings)
+        takes_any = any(plan.inputs is None for plan in casting.plans)
+        for name in (name for name in section.inputs or () if name not in casting.declared and not takes_any):
+            mend = suggest(name, casting.declared, f"Its inputs are {listed(casting.declared) or 'none'}.")
+            self.report(("inputs", name), f"The workflow has no input '{name}'. {mend}", "bad-input")
         self.problems += standins.faults_in(section.answers, casting.plans, self.document, self.keys)
         records = self._records(section.data, first.runnable().file, casting.wanted)
         if (runs := len(records) * len(variants) * section.repeats) > MOST_RUNS:

@@ -103,6 +103,8 @@ class _Host(EmbeddedHost):
         else:
             is_open = region.cause is None and len(span.activity) < _MOST_QUESTIONS
             answer = self._player.decide(path, question.kind) if is_open else None
+            if is_open and question.kind == "question":
+                answer = answer or Answer("reject", comment="Nobody is there to answer in an eval.")
         if answer and not (earlier and earlier.answer):
             if path not in self.trace.pending:
                 self.emit(question)

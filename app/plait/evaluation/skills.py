@@ -45,8 +45,7 @@ def workflow_for(
         return name_in(root, subject), {}
     if skill and kind not in OF_THE_LIBRARY:
         checked = check_skill(root, skill.name, version or skill.version)
-        file = checked.runnable().file
-        return file, {file: checked.texts[file]}
+        return "(unit).yaml", {"(unit).yaml": checked.texts[checked.runnable().file]}
     # As in a project, but the version beside the evals takes part, whichever is served.
     pinned = [f"{skill.name}@{version or skill.version}"] if skill else []
     others = [name for name in Catalog.at(root).families if not skill or name != skill.name]
@@ -72,5 +71,5 @@ def workflow_for(
         "nodes": [router],
         "outputs": outputs if kind == "intent" else {"answer": "${route.result ?? ''}"} | outputs,
     }
-    file = f"{FOLDER}/({kind}).yaml"
+    file = f"({kind}).yaml"
     return file, {file: to_json({"workflow": workflow}, 2)}
