@@ -3,6 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from plait_engine.fields import SideEffect
+from plait_engine.skills import RouteRequest
 from plait_engine.values import Json
 
 
@@ -38,6 +39,12 @@ class RetrieveRequest(TypedDict):
     query: str
     top_k: int
     filter: NotRequired[dict[str, Json]]
+
+
+class Screening(RouteRequest):
+    """A step of kind `route` whose order matters little, so that `by_words` spares it the embedding model."""
+
+    by_words: NotRequired[bool]
 
 
 class Spliced(TypedDict):

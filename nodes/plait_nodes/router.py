@@ -11,7 +11,8 @@ from plait_engine.planning.offers import object_of
 from plait_engine.ports import Message, ModelRequest
 from plait_engine.scheduling.uses import SkillUses
 from plait_engine.schemas import fault_in_schema
-from plait_engine.skills import ACT, ASK, Label, RouteReply, RouteRequest
+from plait_engine.skills import ACT, ASK, Label, RouteReply
+from plait_engine.tool_ports import Screening
 from plait_engine.validation import Section
 from plait_engine.values import Json, as_text, excerpt
 from plait_nodes.choosing import DEFAULT, Choice, Judge, Option, picked
@@ -273,9 +274,11 @@ class _Routing:
             for label, route in self.routes.items()
         ]
         skills = [name for name, option in self.options.items() if option.is_skill]
-        request = RouteRequest(text=self.text, routes=labels, skills=skills, top=self.router.shortlist)
+        request = Screening(text=self.text, routes=labels, skills=skills, top=self.router.shortlist)
         if self.router.tags:
             request["tags"] = self.router.tags
+        if self.router.decide == "model" and len(self.options) <= self.router.shortlist:
+            request["by_words"] = True
         reply: RouteReply = await self.context.step("route", request, "readonly")
         self.notes += [reply["note"]] if "note" in reply else []
         matches = (match for match in reply["matches"] if match["name"] in self.options)

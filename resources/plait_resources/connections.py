@@ -90,5 +90,6 @@ class _Resources:
 
     async def prepare(self, kind: str, request: Json) -> Call:
         if kind in KINDS:
-            return self._skills.prepare(kind, request, self._settings.skills)
+            words = {"embedding": "none"} if request.get("by_words") else {}
+            return self._skills.prepare(kind, request, self._settings.skills.model_copy(update=words))
         return self._router.prepare(request) if kind == "model" else await self._tools.prepare(kind, request)

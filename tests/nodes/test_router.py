@@ -35,6 +35,8 @@ def says(choice, confidence, match=(), **params):
         (says("售后", 0.7, order="A1", other=1), {}, "售后", "refund"),
         (says("stock", 0.39), {}, "default", "clarify"),
         (says("default", 0.95), {}, "default", "clarify"),
+        (says(None, 0.95), {}, "default", "clarify"),
+        (says("none", 0.95), {}, "default", "clarify"),
         (says("stock", 0.3), {"act_from": 0.2}, "stock", "look"),
         (says("stock", 0.6), {"ask_from": 0.7}, "default", "clarify"),
         (says("售后", 0.9, order=7), {"ask_from": 0.7}, "default", "clarify"),
@@ -155,3 +157,10 @@ def test_a_chosen_skill_asks_if_its_tool_says_that_it_is_destructive(command, be
     nodes = [router(skills="cancel", default=[], decide="local", act_from=0)]
     (pending,) = command("run", bench.write(nodes), "-i", "text=Does cancel", "--json").json["pending"]
     assert (pending["path"], pending["actions"][0]["destructive"]) == ("pick/cancel", True)
+
+
+async def test_a_few_skills_are_all_shown_and_need_no_embedding_model(bench):
+    add_skill(bench, "cancel", **calling("read", "cancel"))
+    script(bench, says("cancel", 0.9), embedding="./no-such-model")
+    result = await bench.run([router(skills="cancel", default=[])], text="不要了")
+    assert (result.notes, bench.calls) == ({}, ["cancel"])
