@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from plait.checking import connections_of
 from plait.diffing.changes import Concern, quoted
 from plait.diffing.effects import RANKS, Effects, effect_of_tool, loops_around
@@ -81,6 +83,7 @@ class Powers:
                 yield Concern("risk", "code-changed", message, name)
             if was:
                 yield from self._of_repeats(was, now, old, new)
+                yield from self._of_pins(name)
         yield from self._repeated_writes()
         yield from self._of_skills()
         yield from self._of_models()
@@ -205,6 +208,16 @@ class Powers:
                 if gained := effects.writing_skills(now).keys() - earlier.keys():
                     message = f"'{name}' can now run the skill {quoted(set(gained))}, which can write."
                     yield Concern("risk", "new-write", message, name)
+
+    def _of_pins(self, name: str) -> Iterator[Concern]:
+        """Another version of a skill is held to the same rules as an edit of it."""
+        old, new = self.found.before[name].skills, self.found.new.nodes[name].skills
+        for skill in (skill for skill in new if old.get(skill, new[skill]) != new[skill]):
+            from plait.diffing.skills import skill_concerns
+
+            for was in self.found.old.skills.serving(old[skill])[:1]:
+                for now in self.found.new.skills.serving(new[skill]):
+                    yield from (replace(one, node=name) for one in skill_concerns(was.skill, now.skill))
 
     def _repeated_writes(self) -> Iterator[Concern]:
         found = self.found

@@ -49,7 +49,7 @@ def _rung(rung: Fields) -> object:
     return {rung["kind"]: rung[own]} if own else rung["kind"]
 
 
-def _concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
+def skill_concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
     name, tools = f"The skill '{now.name}'", {now.tool, *now.tools} - {""}
     if was is None:
         if now.writes or (tools and now.side_effect is None):
@@ -129,7 +129,7 @@ class Skills:
         before, after = (fields_of_skill(reading.skill if reading else None) for reading in (was, now))
         self.material += [before, after]
         edits = [] if found.problems or found.old_problems else edits_between(before, after, _SYNTAX)
-        concerns = list(_concerns(was.skill if was else None, now.skill)) if now and now.skill else []
+        concerns = list(skill_concerns(was.skill if was else None, now.skill)) if now and now.skill else []
         defining = {name for one in (old, new) if one for name in (one.yaml, one.markdown, one.workflow)}
         own = (name for name in sorted(self.differing - defining) if is_under(name, place.path))
         others = [name for name in own if not place.lone and not is_workflow_file(self.new.root / name)]
@@ -165,7 +165,7 @@ class Skills:
                 ):
                     prefix = f"In version {skill.version}, which is now served: "
                     concerns += (
-                        replace(c, message=prefix + c.message) for c in _concerns(was.current, skill)
+                        replace(c, message=prefix + c.message) for c in skill_concerns(was.current, skill)
                     )
         if releases.FILE in self.differing:
             found.problems = [one for one in new.problems if one.file == releases.FILE]

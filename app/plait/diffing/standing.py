@@ -14,7 +14,7 @@ _CAUSES = {
     "unanswered": "A call has no answer",
     "changed": "A prompt or code has changed since it was recorded",
     "arguments": "A call has other arguments",
-    "unreached": "A call that it expects is not made",
+    "unreached": "A node that should decide does not run",
     "unused": "An answer goes unused",
 }
 _VERDICTS = {"same": "no real change", "incomparable": "not comparable"}
