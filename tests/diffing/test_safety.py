@@ -285,9 +285,9 @@ def test_a_less_careful_skill_is_a_risk_whether_edited_served_or_pinned(diff, pa
     old, new = {"skills/pay/skill.yaml": SKILL}, edited(SKILL, *pairs)
     assert codes(diff(old, {"skills/pay/skill.yaml": new})) == [code]
     both = old | {"skills/pay@2/skill.yaml": new}
-    assert codes(diff(both, both | {"skills/releases.yaml": "pay: {current: 2}"})) == [code]
     pins = [both | files(flow=f"- {{id: use, type: skill, skill: pay, version: {n}}}") for n in (1, 2)]
     assert codes(diff(*pins)) == [code]
+    assert codes(diff(both, both | {"skills/releases.yaml": "pay: {current: 2}"})) == [code]
 
 
 def test_a_skills_instructions_are_compared_and_its_formatting_is_not(diff):
