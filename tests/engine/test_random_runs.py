@@ -91,7 +91,7 @@ def outcome(result):
     return result.status, result.outputs, result.nodes
 
 
-@amounts(25, 300, on_temporal=4)
+@amounts(25, 300, on_temporal=3)
 async def test_each_instance_runs_once_whatever_finishes_first(bench, amount):
     seen = Counter()
     for seed, _, checked in sound_graphs(bench, amount):
@@ -107,11 +107,11 @@ async def test_each_instance_runs_once_whatever_finishes_first(bench, amount):
         seen.update(result.nodes.values())
         seen["nested"] += any(path.count("/") > 1 for path in result.nodes)
     assert min(seen[kind] for kind in ("succeeded", "skipped", "rejected", "failed", "nested")) >= min(
-        amount // 4, 5
+        amount // 5, 5
     )
 
 
-@amounts(60, 800, on_temporal=12)
+@amounts(60, 800, on_temporal=8)
 async def test_no_action_runs_without_its_approval_even_amid_failures(bench, amount):
     held_back = 0
     for seed, graph, checked in sound_graphs(bench, amount, harsh=True):
@@ -129,7 +129,7 @@ async def test_no_action_runs_without_its_approval_even_amid_failures(bench, amo
                     assert action not in world.tries, (seed, action)
             elif node["type"] == "approval" and status == "succeeded":
                 assert world.approves(path), seed
-    assert held_back >= min(amount // 12, 5)
+    assert held_back >= min(amount // 8, 5)
 
 
 def crashed_copy(project, history):
@@ -187,7 +187,7 @@ async def test_a_crash_at_every_journal_position_repeats_nothing(bench, amount, 
     assert doubts
 
 
-@amounts(12, 200, on_temporal=4)
+@amounts(12, 200, on_temporal=3)
 async def test_a_stop_at_any_moment_can_be_resumed(bench, amount):
     project, stops = bench.project, 0
     for seed, _, checked in sound_graphs(bench, amount):

@@ -45,7 +45,8 @@ class Follower:
 
     @property
     def _is_at_rest(self) -> bool:
-        return self.trace.status != "running" and len(self.writer.events) >= self._awaited
+        is_up_to_date = len(self.writer.events) >= self._awaited and self._stopping is None
+        return is_up_to_date and self.trace.status != "running"
 
     async def carry(self) -> None:
         self._following = asyncio.create_task(self._follow())
@@ -121,6 +122,7 @@ class Follower:
             self._say(f"Run {self.writer.run_id} was not stopped. {problem.diagnostics[0].message}")
         finally:
             self._stopping = None
+            self._moved.set()
 
     def abandon(self) -> None:
         self.carrying = False

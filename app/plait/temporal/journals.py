@@ -1,5 +1,6 @@
 """Gets a run's events out of one execution. Only one that is under way needs a worker to answer."""
 
+import asyncio
 from datetime import timedelta
 from typing import TypeAlias
 
@@ -27,16 +28,19 @@ async def at_opening(handle: Handle, client: sdk.Client) -> list[bytes]:
     return Log.of_pages(await client.data_converter.decode(pages)).lines
 
 
-async def by_query(handle: Handle, start: int, refuse_if: QueryRejectCondition) -> list[bytes]:
+async def by_query(handle: Handle, start: int, *, was_terminated: bool = False) -> list[bytes]:
     lines: list[bytes] = []
     while True:
-        excerpt: Excerpt = await handle.query(
+        excerpt: Excerpt | None = await handle.query(
             messages.EVENTS,
-            start + len(lines),
+            args=[start + len(lines), was_terminated],
             result_type=Excerpt,
-            reject_condition=refuse_if,
+            reject_condition=None if was_terminated else QueryRejectCondition.NOT_OPEN,
             rpc_timeout=timedelta(seconds=ANSWER_SECONDS),
         )
+        if excerpt is None:
+            await asyncio.sleep(0.02)
+            continue
         lines += map(bytes, excerpt.events)
         if start + len(lines) >= excerpt.total:
             return lines
@@ -53,7 +57,7 @@ async def at_closing(
     # It was ended from outside. If it had done anything, a worker has to replay it.
     is_idle = await found.memo_value("status", None) == "waiting"
     if not is_idle and await _has_begun(handle):
-        lines = await by_query(handle, 0, QueryRejectCondition.NONE)
+        lines = await by_query(handle, 0, was_terminated=True)
     else:
         lines = await at_opening(handle, client)
     ending = RunEnded("", (found.close_time or found.start_time).timestamp(), "cancelled", None, _TERMINATED)

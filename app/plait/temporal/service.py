@@ -5,6 +5,7 @@ and so on. Temporal takes each id only once, so two people who resume at once ca
 """
 
 import asyncio
+import os
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
@@ -13,9 +14,9 @@ from typing import NamedTuple
 
 import msgspec
 from temporalio import client as sdk
-from temporalio.api.enums.v1 import EventType
+from temporalio.api.enums.v1 import EventType, WorkflowTaskFailedCause
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
-from temporalio.common import QueryRejectCondition, WorkflowIDReusePolicy
+from temporalio.common import WorkflowIDReusePolicy
 from temporalio.exceptions import ApplicationError, TemporalError, WorkflowAlreadyStartedError
 from temporalio.service import RPCError, RPCStatusCode
 
@@ -35,6 +36,12 @@ from plait_resources.secrets.variables import look_up, place_of
 
 _WORKFLOW_ID = re.compile(r"plait-([0-9a-f]+)(?:-([0-9]+))?")
 _SILENCE = (RPCStatusCode.DEADLINE_EXCEEDED, RPCStatusCode.CANCELLED, RPCStatusCode.FAILED_PRECONDITION)
+_NOT_NOW = (RPCStatusCode.FAILED_PRECONDITION, RPCStatusCode.RESOURCE_EXHAUSTED, RPCStatusCode.ABORTED)
+# Such a task met news as it closed the workflow, or a termination.
+_HARMLESS = (
+    WorkflowTaskFailedCause.WORKFLOW_TASK_FAILED_CAUSE_UNHANDLED_COMMAND,
+    WorkflowTaskFailedCause.WORKFLOW_TASK_FAILED_CAUSE_FORCE_CLOSE_COMMAND,
+)
 _Status = sdk.WorkflowExecutionStatus
 _OPEN = (_Status.RUNNING, _Status.CONTINUED_AS_NEW)
 
@@ -152,22 +159,25 @@ class Service:
                 if place.is_open and await found.memo_value("status", None) == "waiting":
                     return place, (await journals.at_opening(handle, self.client))[start:]
                 if place.is_open:
-                    return place, await journals.by_query(handle, start, QueryRejectCondition.NOT_OPEN)
+                    return place, await journals.by_query(handle, start)
                 if found.status == _Status.COMPLETED or (later := await self.latest(place)) == place:
                     return place, await journals.at_closing(handle, self.client, found, start)
                 place = later
 
     async def send(self, place: Place, command: Command) -> int | None:
         """The number of events once it is on record, or None if the workflow closed first."""
+        # Under one id, an update counts once however often it is sent.
+        handle, name = self._handle(place), os.urandom(16).hex()
         with self._explained(place, "It may yet take effect: look at the run before you try again. "):
             async with asyncio.timeout(ANSWER_SECONDS):
                 while True:
                     try:
-                        return int(await self._handle(place).execute_update(messages.COMMAND, command))
+                        return int(await handle.execute_update(messages.COMMAND, command, id=name))
                     except RPCError as problem:
                         if problem.status == RPCStatusCode.NOT_FOUND:
                             return None
-                        raise
+                        if problem.status not in _NOT_NOW:
+                            raise
                     except sdk.WorkflowUpdateFailedError as failure:
                         cause = failure.cause
                         if isinstance(cause, ApplicationError) and cause.type == messages.REFUSED:
@@ -183,10 +193,11 @@ class Service:
             while execution != "":
                 handle = self._handle(place, execution)
                 async for event in handle.fetch_history_events(wait_new_event=True):
+                    failed = event.workflow_task_failed_event_attributes
                     if event.event_type == EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED:
                         yield ""
-                    elif (fault := event.workflow_task_failed_event_attributes.failure).message:
-                        yield fault.cause.message or fault.message
+                    elif failed.failure.message and failed.cause not in _HARMLESS:
+                        yield failed.failure.cause.message or failed.failure.message
                     execution = (
                         event.workflow_execution_continued_as_new_event_attributes.new_execution_run_id
                     )

@@ -102,7 +102,7 @@ class RunWorkflow:
     @command.validator
     def check(self, command: Command) -> None:
         """What this refuses leaves nothing in the history."""
-        if self._host and not self._host.carrying:
+        if self._is_closing:
             raise ApplicationError("Try again.", type=messages.BETWEEN_EXECUTIONS)
         try:
             if command.answer:
@@ -111,8 +111,13 @@ class RunWorkflow:
             raise ApplicationError(str(refusal), refusal.diagnostics, type=messages.REFUSED) from None
 
     @workflow.query(name=messages.EVENTS)
-    def events(self, start: int) -> Excerpt:
-        return self._log.excerpt(start)
+    def events(self, start: int, was_terminated: bool) -> Excerpt | None:
+        """None as it closes. Temporal drops that task if news came meanwhile, yet passes its answers on."""
+        return None if self._is_closing and not was_terminated else self._log.excerpt(start)
+
+    @property
+    def _is_closing(self) -> bool:
+        return self._host is not None and not self._host.carrying
 
     async def _wait_for_command(self) -> None:
         if self._host:

@@ -93,7 +93,7 @@ class Runner(QObject):
             await self._carry(view, lambda project: project.stop(run_id))
 
     async def fetch(self, typed: str) -> str | None:
-        """Brings in the runs of a queue on Temporal. Gives its whole address, or None if it is not trusted."""
+        """Brings in a queue's runs from Temporal. Gives its whole address, or None if that is not trusted."""
         address = str(await self.engine.call(lambda project: project.address_for(typed)))
         if not await self.permitted([temporal.permission_for(address)]):
             return None
