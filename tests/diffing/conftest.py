@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -11,6 +12,7 @@ def diff(command):
 
     def compare(old, new, *options):
         for side, files in (("old", old), ("new", new)):
+            shutil.rmtree(command.root / side, ignore_errors=True)
             files = files if isinstance(files, dict) else {"flow.yaml": workflow_text(files)}
             for name, text in {"plait.yaml": "", **files}.items():
                 (path := command.root / side / name).parent.mkdir(parents=True, exist_ok=True)
