@@ -274,6 +274,12 @@ async def test_the_other_lines_of_the_file_stay_as_they_are(bench, cases, ending
     assert [case["name"] for case in cases.data] == ["mine", "two lines"]
 
 
+async def test_saved_cases_stand_apart(bench, cases):
+    for text in "abc":
+        await cases.save(await bench.run(read("a"), text=text))
+    assert (cases.text.count("\n\n  - name"), cases.text.count("\n\n")) == (2, 2)
+
+
 async def test_a_file_with_an_error_is_left_alone(bench, cases):
     cases.file.write_text("tests:\n  - nam: x\n")
     with pytest.raises(plait.Invalid, match=r"flow\.tests\.yaml:2"):

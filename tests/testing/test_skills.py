@@ -46,16 +46,28 @@ async def test_a_routers_model_is_recorded_as_a_route_with_the_question_that_fol
     said, answer = case["answers"]["pick"]
     assert (said["route"], said["confidence"], said["params"]) == ("售后", 0.5, {"order": "A1"})
     assert (answer, case["expect"]["routes"]) == ({"answer": "1"}, {"pick": "售后"})
-    assert said["system"].startswith("Options:")
-    cases.edit("Refunds and returns", "Refunds")
-    assert "The system message of pick has changed" in await cases.why()
+    assert set(said) == {"prompt", "options", "route", "confidence", "params", "usage"}
+    cases.edit("decide:", "instructions: Prefer stock.\n      decide:")
+    assert "+ Prefer stock." in await cases.why()
+
+
+async def test_matching_that_only_drew_up_a_shortlist_is_left_out_and_made_again_in_an_update(bench, cases):
+    add_skill(bench, "greet", **calling("read", "g"))
+    cases.replies({"text": json.dumps({"choice": "stock", "confidence": 0.9, "params": {}})})
+    case = await cases.save(await bench.run(ROUTER % "model\n      skills: [greet]"))
+    cases.edit("Is the teapot in stock?]", "Any left?]")
+    await cases.update()
+    assert (cases.data[0]["answers"]["pick"]["route"], await cases.why()) == ("stock", "")
+    assert cases.data[0]["answers"]["pick"]["options"] != case["answers"]["pick"]["options"]
+    cases.edit("Does greet.", "Says hello.", "skills/greet/skill.yaml")
+    assert "skills that pick chooses among have changed" in await cases.why()
 
 
 async def test_local_matching_is_recorded_as_its_ranking_and_updated_for_nothing(bench, cases):
     case = await cases.save(await bench.run(ROUTER % "local"))
     assert next(iter(case["answers"]["pick"]["matches"])) == "stock"
     cases.edit("Refunds and returns", "Refunds")
-    assert await cases.why() == "The options of pick have changed since they were matched."
+    assert "skills that pick chooses among have changed" in await cases.why()
     await cases.update()
     assert (await cases.why(), cases.server.requests) == ("", [])
 

@@ -6,19 +6,11 @@ tests:
     inputs: {message: 紫砂茶壶还有货吗？平时怎么清洗？, history: []}
     answers:
       triage:
-        - options: sha-f583d782
-          args: {text: 紫砂茶壶还有货吗？平时怎么清洗？}
-          matches: {product: 0.827, after-sales: 0.01}
-        - system: |-
-            Options:
-            {"name": "product", "description": "Questions about a product, its stock, its care, shipping or the shop's rules", "examples": ["青瓷茶杯有现货吗", "新壶第一次用要怎么处理", "可以寄到国外吗", "Is the cup in stock?", "How long does shipping take?"], "not for": ["我收到的茶杯碎了", "My order arrived broken"], "params": {"product": {"type": "string", "default": "", "description": "The product that is asked about, if any"}}}
-            {"name": "after-sales", "description": "Handles a complaint about an order, and refunds a damaged or wrong item once a person approves. Use it when a customer reports a problem with goods that they have received.", "examples": ["我收到的茶杯碎了，要退款", "发错货了，不是我买的那个", "订单里的壶到手就是坏的", "My order arrived broken", "You sent me the wrong item"], "not for": ["退货政策是什么", "What is your returns policy?"], "params": {"order_id": {"type": "string", "description": "The number of the order"}, "message": {"type": "string", "description": "The complaint in the customer's own words"}}, "writes": true}
-
-            Answer with JSON alone that fits this schema: {"type": "object", "properties": {"choice": {"type": "string", "enum": ["product", "after-sales", "default"]}, "confidence": {"type": "number", "minimum": 0, "maximum": 1}, "params": {"type": "object", "properties": {"product": {"type": "string"}, "order_id": {"type": "string"}, "message": {"type": "string"}}, "additionalProperties": false}}, "required": ["choice", "confidence", "params"]}
-          prompt: 紫砂茶壶还有货吗？平时怎么清洗？
-          route: product
-          confidence: 0.95
-          params: {product: 紫砂茶壶}
+        prompt: 紫砂茶壶还有货吗？平时怎么清洗？
+        options: sha-3783e4fe
+        route: product
+        confidence: 0.95
+        params: {product: 紫砂茶壶}
       handbook:
         args: {knowledge: handbook, query: 紫砂茶壶还有货吗？平时怎么清洗？, top_k: 3}
         result:
@@ -59,6 +51,7 @@ tests:
     expect:
       routes: {triage: product}
       outputs: {answer: "紫砂茶壶还有 12 把。平时用清水冲净、开盖晾干即可，不要用洗洁精 [1]。"}
+
   - name: an English question gets an English answer
     recorded: {date: 2027-01-04, models: [scripted]}
     inputs:
@@ -66,19 +59,11 @@ tests:
       history: []
     answers:
       triage:
-        - options: sha-f583d782
-          args: {text: "${inputs.message}"}
-          matches: {product: 0.134, after-sales: 0.079}
-        - system: |-
-            Options:
-            {"name": "product", "description": "Questions about a product, its stock, its care, shipping or the shop's rules", "examples": ["青瓷茶杯有现货吗", "新壶第一次用要怎么处理", "可以寄到国外吗", "Is the cup in stock?", "How long does shipping take?"], "not for": ["我收到的茶杯碎了", "My order arrived broken"], "params": {"product": {"type": "string", "default": "", "description": "The product that is asked about, if any"}}}
-            {"name": "after-sales", "description": "Handles a complaint about an order, and refunds a damaged or wrong item once a person approves. Use it when a customer reports a problem with goods that they have received.", "examples": ["我收到的茶杯碎了，要退款", "发错货了，不是我买的那个", "订单里的壶到手就是坏的", "My order arrived broken", "You sent me the wrong item"], "not for": ["退货政策是什么", "What is your returns policy?"], "params": {"order_id": {"type": "string", "description": "The number of the order"}, "message": {"type": "string", "description": "The complaint in the customer's own words"}}, "writes": true}
-
-            Answer with JSON alone that fits this schema: {"type": "object", "properties": {"choice": {"type": "string", "enum": ["product", "after-sales", "default"]}, "confidence": {"type": "number", "minimum": 0, "maximum": 1}, "params": {"type": "object", "properties": {"product": {"type": "string"}, "order_id": {"type": "string"}, "message": {"type": "string"}}, "additionalProperties": false}}, "required": ["choice", "confidence", "params"]}
-          prompt: ${inputs.message}
-          route: product
-          confidence: 0.95
-          params: {product: clay teapot}
+        prompt: ${inputs.message}
+        options: sha-3783e4fe
+        route: product
+        confidence: 0.95
+        params: {product: clay teapot}
       handbook:
         args: {knowledge: handbook, query: "${inputs.message}", top_k: 3}
         result:
@@ -105,24 +90,17 @@ tests:
     expect:
       routes: {triage: product}
       outputs: {answer: "${explain.reply}"}
+
   - name: a damaged item is refunded once a person approves
     recorded: {date: 2027-01-04, models: [scripted]}
     inputs: {message: 订单 A1001 的茶壶到货就裂了, history: []}
     answers:
       triage:
-        - options: sha-f583d782
-          args: {text: 订单 A1001 的茶壶到货就裂了}
-          matches: {after-sales: 0.798, product: 0.112}
-        - system: |-
-            Options:
-            {"name": "after-sales", "description": "Handles a complaint about an order, and refunds a damaged or wrong item once a person approves. Use it when a customer reports a problem with goods that they have received.", "examples": ["我收到的茶杯碎了，要退款", "发错货了，不是我买的那个", "订单里的壶到手就是坏的", "My order arrived broken", "You sent me the wrong item"], "not for": ["退货政策是什么", "What is your returns policy?"], "params": {"order_id": {"type": "string", "description": "The number of the order"}, "message": {"type": "string", "description": "The complaint in the customer's own words"}}, "writes": true}
-            {"name": "product", "description": "Questions about a product, its stock, its care, shipping or the shop's rules", "examples": ["青瓷茶杯有现货吗", "新壶第一次用要怎么处理", "可以寄到国外吗", "Is the cup in stock?", "How long does shipping take?"], "not for": ["我收到的茶杯碎了", "My order arrived broken"], "params": {"product": {"type": "string", "default": "", "description": "The product that is asked about, if any"}}}
-
-            Answer with JSON alone that fits this schema: {"type": "object", "properties": {"choice": {"type": "string", "enum": ["after-sales", "product", "default"]}, "confidence": {"type": "number", "minimum": 0, "maximum": 1}, "params": {"type": "object", "properties": {"order_id": {"type": "string"}, "message": {"type": "string"}, "product": {"type": "string"}}, "additionalProperties": false}}, "required": ["choice", "confidence", "params"]}
-          prompt: 订单 A1001 的茶壶到货就裂了
-          route: after-sales
-          confidence: 0.9
-          params: {order_id: A1001}
+        prompt: 订单 A1001 的茶壶到货就裂了
+        options: sha-3783e4fe
+        route: after-sales
+        confidence: 0.9
+        params: {order_id: A1001}
       triage/after-sales/order:
         tool: demo.get_order
         args: {order_id: A1001}
@@ -151,24 +129,17 @@ tests:
     expect:
       routes: {triage: then, triage/after-sales/at_fault: then}
       outputs: {answer: 很抱歉茶壶在运输中损坏。退款已按原支付方式退回，茶壶无需寄回。}
+
   - name: nothing is paid after a rejection
     recorded: {date: 2027-01-04, models: [scripted]}
     inputs: {message: The teapot in order A1001 arrived cracked, history: []}
     answers:
       triage:
-        - options: sha-f583d782
-          args: {text: The teapot in order A1001 arrived cracked}
-          matches: {after-sales: 0.791, product: 0.001}
-        - system: |-
-            Options:
-            {"name": "after-sales", "description": "Handles a complaint about an order, and refunds a damaged or wrong item once a person approves. Use it when a customer reports a problem with goods that they have received.", "examples": ["我收到的茶杯碎了，要退款", "发错货了，不是我买的那个", "订单里的壶到手就是坏的", "My order arrived broken", "You sent me the wrong item"], "not for": ["退货政策是什么", "What is your returns policy?"], "params": {"order_id": {"type": "string", "description": "The number of the order"}, "message": {"type": "string", "description": "The complaint in the customer's own words"}}, "writes": true}
-            {"name": "product", "description": "Questions about a product, its stock, its care, shipping or the shop's rules", "examples": ["青瓷茶杯有现货吗", "新壶第一次用要怎么处理", "可以寄到国外吗", "Is the cup in stock?", "How long does shipping take?"], "not for": ["我收到的茶杯碎了", "My order arrived broken"], "params": {"product": {"type": "string", "default": "", "description": "The product that is asked about, if any"}}}
-
-            Answer with JSON alone that fits this schema: {"type": "object", "properties": {"choice": {"type": "string", "enum": ["after-sales", "product", "default"]}, "confidence": {"type": "number", "minimum": 0, "maximum": 1}, "params": {"type": "object", "properties": {"order_id": {"type": "string"}, "message": {"type": "string"}, "product": {"type": "string"}}, "additionalProperties": false}}, "required": ["choice", "confidence", "params"]}
-          prompt: The teapot in order A1001 arrived cracked
-          route: after-sales
-          confidence: 0.9
-          params: {order_id: A1001}
+        prompt: The teapot in order A1001 arrived cracked
+        options: sha-3783e4fe
+        route: after-sales
+        confidence: 0.9
+        params: {order_id: A1001}
       triage/after-sales/order:
         tool: demo.get_order
         args: {order_id: A1001}
@@ -193,24 +164,17 @@ tests:
       routes: {triage: else, triage/after-sales/at_fault: then}
       outputs:
         answer: 这笔退款没有通过审核，人工客服会联系您。 The refund was not approved. A colleague will contact you.
+
   - name: an undamaged item is not refunded
     recorded: {date: 2027-01-04, models: [scripted]}
     inputs: {message: 订单 A1001 的茶杯颜色我不喜欢, history: []}
     answers:
       triage:
-        - options: sha-f583d782
-          args: {text: 订单 A1001 的茶杯颜色我不喜欢}
-          matches: {after-sales: 0.489, product: 0.039}
-        - system: |-
-            Options:
-            {"name": "after-sales", "description": "Handles a complaint about an order, and refunds a damaged or wrong item once a person approves. Use it when a customer reports a problem with goods that they have received.", "examples": ["我收到的茶杯碎了，要退款", "发错货了，不是我买的那个", "订单里的壶到手就是坏的", "My order arrived broken", "You sent me the wrong item"], "not for": ["退货政策是什么", "What is your returns policy?"], "params": {"order_id": {"type": "string", "description": "The number of the order"}, "message": {"type": "string", "description": "The complaint in the customer's own words"}}, "writes": true}
-            {"name": "product", "description": "Questions about a product, its stock, its care, shipping or the shop's rules", "examples": ["青瓷茶杯有现货吗", "新壶第一次用要怎么处理", "可以寄到国外吗", "Is the cup in stock?", "How long does shipping take?"], "not for": ["我收到的茶杯碎了", "My order arrived broken"], "params": {"product": {"type": "string", "default": "", "description": "The product that is asked about, if any"}}}
-
-            Answer with JSON alone that fits this schema: {"type": "object", "properties": {"choice": {"type": "string", "enum": ["after-sales", "product", "default"]}, "confidence": {"type": "number", "minimum": 0, "maximum": 1}, "params": {"type": "object", "properties": {"order_id": {"type": "string"}, "message": {"type": "string"}, "product": {"type": "string"}}, "additionalProperties": false}}, "required": ["choice", "confidence", "params"]}
-          prompt: 订单 A1001 的茶杯颜色我不喜欢
-          route: after-sales
-          confidence: 0.9
-          params: {order_id: A1001}
+        prompt: 订单 A1001 的茶杯颜色我不喜欢
+        options: sha-3783e4fe
+        route: after-sales
+        confidence: 0.9
+        params: {order_id: A1001}
       triage/after-sales/order:
         tool: demo.get_order
         args: {order_id: A1001}
@@ -233,23 +197,12 @@ tests:
     expect:
       routes: {triage: then, triage/after-sales/at_fault: else}
       outputs: {answer: 茶杯没有损坏，不能直接退款。未使用的话，七天内可以寄回退货。}
+
   - name: anything else is asked about
     recorded: {date: 2027-01-04, models: [scripted]}
     inputs: {message: 今天天气怎么样？, history: []}
     answers:
-      triage:
-        - options: sha-f583d782
-          args: {text: 今天天气怎么样？}
-          matches: {product: 0.009, after-sales: 0.004}
-        - system: |-
-            Options:
-            {"name": "product", "description": "Questions about a product, its stock, its care, shipping or the shop's rules", "examples": ["青瓷茶杯有现货吗", "新壶第一次用要怎么处理", "可以寄到国外吗", "Is the cup in stock?", "How long does shipping take?"], "not for": ["我收到的茶杯碎了", "My order arrived broken"], "params": {"product": {"type": "string", "default": "", "description": "The product that is asked about, if any"}}}
-            {"name": "after-sales", "description": "Handles a complaint about an order, and refunds a damaged or wrong item once a person approves. Use it when a customer reports a problem with goods that they have received.", "examples": ["我收到的茶杯碎了，要退款", "发错货了，不是我买的那个", "订单里的壶到手就是坏的", "My order arrived broken", "You sent me the wrong item"], "not for": ["退货政策是什么", "What is your returns policy?"], "params": {"order_id": {"type": "string", "description": "The number of the order"}, "message": {"type": "string", "description": "The complaint in the customer's own words"}}, "writes": true}
-
-            Answer with JSON alone that fits this schema: {"type": "object", "properties": {"choice": {"type": "string", "enum": ["product", "after-sales", "default"]}, "confidence": {"type": "number", "minimum": 0, "maximum": 1}, "params": {"type": "object", "properties": {"product": {"type": "string"}, "order_id": {"type": "string"}, "message": {"type": "string"}}, "additionalProperties": false}}, "required": ["choice", "confidence", "params"]}
-          prompt: 今天天气怎么样？
-          route: default
-          confidence: 0.05
+      triage: {prompt: 今天天气怎么样？, options: sha-3783e4fe, route: default, confidence: 0.05}
     expect:
       routes: {triage: default}
       outputs:

@@ -108,6 +108,10 @@ class Entry(Section):
         return not _DECISIONS.isdisjoint(self.model_fields_set)
 
     @property
+    def is_a_models_choice(self) -> bool:
+        return self.route is not None and self.prompt is not None
+
+    @property
     def given(self) -> Json:
         return self.value if self.has("value") else self.reply if self.has("reply") else self.result
 
@@ -120,12 +124,12 @@ class Entry(Section):
             return self.step == kind
         if self.tools is not None or kind == "tools":
             return self.tools is not None and kind == "tools"
-        if self.matches is not None or self.options is not None:
+        if self.matches is not None:
             return kind == "route"
-        if self.prompt is not None or not _MODEL.isdisjoint(fields):
-            return kind == "model" and (is_routing or self.route is None)
         if self.route is not None:
             return is_routing
+        if self.prompt is not None or not _MODEL.isdisjoint(fields):
+            return kind == "model"
         if self.tool is not None:
             return self.tool == tool
         return "result" not in fields or kind not in ("model", "route")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from msgspec import UNSET
 
@@ -18,6 +19,7 @@ from plait_engine.planning.offering import plans_under
 from plait_engine.trace import Span, Step, Trace
 from plait_engine.values import Json, excerpt, to_json
 
+_MOST_UNUSED = 20
 _HOW_TO_DECIDE = {
     "approval": "Add 'approve' or 'reject'",
     "question": "Add 'answer'",
@@ -39,15 +41,21 @@ def verdict(expect: Expect, trace: Trace, player: Player) -> list[Finding]:
     if "unanswered" in kinds:
         found = [finding for finding in found if finding.kind not in ("expectation", "unreached")]
     elif "route" not in kinds and trace.status == expect.ending != "failed":
-        for key, left in player.unused():
-            message = f"Nothing asked for {wording.count(len(left), 'answer')} under '{key}'."
-            is_known = key in trace.spans or "." in key
-            mend = "" if is_known or "[" in key else suggest(key, filter(None, trace.spans))
-            found.append(Finding("unused", key, f"{message} {mend or 'If that is meant, take it out.'}"))
+        found += (_unused(key, len(left), trace) for key, left in islice(player.unused(), _MOST_UNUSED))
     if len(found) > 1:
         places = {path: place for place, path in enumerate(trace.spans) if path}
         found.sort(key=lambda finding: places.get(finding.path, len(places)))
     return list(dict.fromkeys(found))
+
+
+def _unused(key: str, number: int, trace: Trace) -> Finding:
+    message = f"Nothing asked for {wording.count(number, 'answer')} under '{key}'."
+    spans = [span for path, span in trace.spans.items() if key in names_for(path)]
+    for span in spans:
+        if span.end and span.end.status == "skipped":
+            return Finding("unused", span.path, f"{message} {span.path} was skipped ({span.end.note}).")
+    mend = "" if spans or {*key} & {".", "["} else suggest(key, filter(None, trace.spans))
+    return Finding("unused", key, f"{message} {mend or 'If that is meant, take it out.'}")
 
 
 def unmet(expect: Expect, trace: Trace, plan: Plan, spell: Callable[[str], str] = str) -> list[Finding]:

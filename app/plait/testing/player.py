@@ -76,7 +76,9 @@ class Player:
         kind, request = order.kind, order.request
         tool = request["tool"] if kind == "tool" else None
         is_routing = routing.is_routing(kind, request)
-        entry = self._take(order.path, lambda entry: entry.answers(kind, tool, is_routing=is_routing), tool)
+        entry = self._take(order.path, lambda one: one.answers(kind, tool, is_routing=is_routing), kind, tool)
+        if entry and kind == "route" and entry.is_a_models_choice:
+            return await self.shortlist(order, entry)
         if kind == "tools":
             return await self.describe(order, entry)
         if entry is None:
@@ -85,7 +87,7 @@ class Player:
 
     def decide(self, path: str, kind: QuestionKind) -> Answer | None:
         """What the script's person says. With None, the run waits."""
-        entry = self._take(path, lambda entry: entry.is_decision and entry.decision in _FITTING[kind])
+        entry = self._take(path, lambda entry: entry.is_decision and entry.decision in _FITTING[kind], kind)
         if entry is None:
             is_open = kind != "approval" or self._approves is None
             return None if is_open else Answer("approve" if self._approves else "reject", TESTER)
@@ -101,13 +103,17 @@ class Player:
             if left := [entry for entry in entries if id(entry) not in self.used]:
                 yield key, left
 
-    def _take(self, path: str, is_fit: Callable[[Entry], bool], tool: str | None = None) -> Entry | None:
+    def _take(
+        self, path: str, is_fit: Callable[[Entry], bool], kind: str, tool: str | None = None
+    ) -> Entry | None:
         for left in self._left:
             for key in (*names_for(path), tool):
                 for index, entry in enumerate(left.get(key or "", ())):
                     # Under an agent, a bare value or an error is for its model.
                     is_for_model = tool and key != tool and path in self.agents
                     if is_fit(entry) and not (is_for_model and not entry.tool and not entry.has("result")):
+                        if kind == "route" and entry.is_a_models_choice:
+                            return entry  # It is still to be given to the model.
                         self.used.add(id(entry))
                         if not entry.repeat:
                             del left[key or ""][index]
@@ -127,6 +133,9 @@ class Player:
             return described
 
         return Call(True, send)
+
+    async def shortlist(self, order: StepOrder, choice: Entry) -> Call:
+        return Call(True, partial(self._send, order, choice, False))
 
     async def answered(self, order: StepOrder, entry: Entry, surprises: list[Finding]) -> Call:
         self.findings += surprises
@@ -183,31 +192,36 @@ class Player:
         if not (path in self.agents or any(map(copes, nodes[-1:]))):
             await self.pace.turn(Pace.SETBACK if any(map(copes, nodes)) else Pace.FAILURE)
 
+    def _options_at(self, path: str) -> str:
+        return routing.options_digest(self.checked.runnable(), path)
+
     def _surprises(self, order: StepOrder, entry: Entry) -> Iterator[Finding]:
         path, kind, request = order.path, order.kind, order.request
         self._asked[path] += 1
         if kind == "model":
             earlier, self._conversations[path] = self._conversations.get(path), request["messages"]
-            if (entry.prompt is None and entry.system is None) or shapes.goes_on(earlier, request):
-                return
-            system, prompt = shapes.prompt_of(request)
-            for name, old, new in (
-                ("system message", entry.system or "", system or ""),
-                ("prompt", entry.prompt, prompt),
-            ):
-                if old is not None and old != new and not same_text(self.quotes.spelt_out(old), new):
-                    message = f"The {name} of {path} has changed since its reply was recorded."
-                    shown = (self.quotes.shortened(text, path) for text in (self.quotes.spelt_out(old), new))
-                    yield Finding("changed", path, message, difference(*shown))
+            if not ((entry.prompt is None and entry.system is None) or shapes.goes_on(earlier, request)):
+                yield from self._changed_prompts(path, entry, *shapes.prompt_of(request))
         elif entry.has("args"):
             found = mismatches(entry.args, shapes.arguments(kind, request), "args", self.quotes.spelt_out)
             for one in found:
                 message = f"{path} calls {shapes.subject(kind, request)}, but {one.message}"
                 yield Finding.of("arguments", path, one._replace(message=message))
-        if kind == "route" and entry.options and entry.options != routing.options_digest(request):
-            yield Finding("changed", path, f"The options of {path} have changed since they were matched.")
+        if entry.options and entry.options != self._options_at(path):
+            message = f"The routes or skills that {path} chooses among have changed since it was recorded."
+            yield Finding("changed", path, f"{message} `plait diff` shows how.")
         if kind == "code" and entry.code and entry.code != shapes.code_digest(request, self.checked.root):
             yield Finding("changed", path, f"The code of {path} has changed since its result was recorded.")
+
+    def _changed_prompts(self, path: str, entry: Entry, system: str | None, prompt: str) -> Iterator[Finding]:
+        for name, old, new in (
+            ("system message", entry.system or "", system or ""),
+            ("prompt", entry.prompt, prompt),
+        ):
+            if old is not None and old != new and not same_text(self.quotes.spelt_out(old), new):
+                message = f"The {name} of {path} has changed since its reply was recorded."
+                shown = (self.quotes.shortened(text, path) for text in (self.quotes.spelt_out(old), new))
+                yield Finding("changed", path, message, difference(*shown))
 
     async def _send(self, order: StepOrder, entry: Entry, is_write: bool, progress: Progress) -> Json:
         if entry.timeout and not is_write:

@@ -1,9 +1,16 @@
 """A router's two ways of deciding, local matching and a model, as a case has them."""
 
+from operator import attrgetter
+
 from plait.testing.answers import Entry
 from plait_engine.debugging.record import digest
+from plait_engine.paths import without_passes
+from plait_engine.planning import Plan
+from plait_engine.planning.offers import as_kept
 from plait_engine.skills import Matched, RouteReply, RouteRequest
 from plait_engine.values import Json, as_text
+
+_DESCRIBING = attrgetter("description", "examples", "counter_examples", "tags")
 
 
 def is_routing(kind: str, request: Json) -> bool:
@@ -11,8 +18,21 @@ def is_routing(kind: str, request: Json) -> bool:
     return kind == "route" or (kind == "model" and "unseen" in request and "output_schema" in request)
 
 
-def options_digest(request: RouteRequest) -> str:
-    return f"sha-{digest({key: value for key, value in request.items() if key != 'text'})[:8]}"
+def options_digest(plan: Plan, path: str) -> str:
+    """Of what the node at a path chooses among. Where its routes lead is no part of that."""
+    node = plan.along(without_passes(path).split("/"))[-1]
+    routes = {
+        label: {key: value for key, value in (route or {}).items() if key != "then"}
+        for label, route in (node.data.get("routes") or {}).items()
+    }
+    offers = [offer for key in node.skills.values() for offer in plan.skills.serving(key)]
+    skills = [(one.skill.name, *_DESCRIBING(as_kept(one.skill)), one.inputs) for one in offers]
+    return f"sha-{digest((routes, skills))[:8]}"
+
+
+def guidance_in(system: str) -> str | None:
+    """A router's `instructions`. Before them stand Plait's own words, and after them the options."""
+    return system.partition("\n\n")[2].rpartition("Options:\n")[0].strip() or None
 
 
 def _chosen(entry: Entry) -> tuple[str, float]:
@@ -26,6 +46,9 @@ def matched(entry: Entry, request: RouteRequest) -> RouteReply:
     ranked = dict([_chosen(entry)]) if entry.matches is None else entry.matches
     if entry.matches is None and (name := _chosen(entry)[0]) not in (*known, "default"):
         raise ValueError(f"There is no route or skill '{name}' to choose")
+    if entry.is_a_models_choice:
+        # Matching only drew up the model's shortlist, and was sure of nothing.
+        ranked = dict.fromkeys([name for name in (*ranked, *known) if name in known], 0.0)
     return RouteReply(
         matches=[
             Matched(name=name, kind="skill" if name in skills else "route", confidence=confidence)

@@ -12,7 +12,7 @@ from plait.folders import STATE_FOLDER, name_in
 from plait.testing.cases import FORMAT, Case, Suite, suite_in
 from plait.testing.recording import record
 from plait.testing.subjects import tests_for_run
-from plait_engine.document.edits import InsertText, edit
+from plait_engine.document.edits import InsertText, edit, extent
 from plait_engine.document.extents import Source
 from plait_engine.document.files import read_text, write_text
 from plait_engine.document.tree import Document
@@ -96,8 +96,19 @@ async def save_run(trace: Trace, checked: Checked, name: str | None = None) -> S
             raise Invalid.because("duplicate-id", message, suite.document.file)
         names = (case.name if number == 1 else f"{case.name} ({number})" for number in count(1))
         written["name"] = next(free for free in names if free not in taken)
-        replace(edit(suite.document, InsertText(("tests",), case_text(suite.document, written))))
+        replace(_spaced(edit(suite.document, InsertText(("tests",), case_text(suite.document, written)))))
     return Saved(path, written["name"], hidden, True)
+
+
+def _spaced(document: Document) -> Document:
+    """With a blank line above its second case. Later ones are spaced as those before them are."""
+    if len(document.data["tests"]) != 2 or document.find(("tests",))[1].style:
+        return document
+    source = Source(document.text)
+    start = source.line_start(extent(document, ("tests", 1))[0])
+    text = document.text[:start] + source.line_break(start) + document.text[start:]
+    spaced = Document(text, document.file)
+    return spaced if spaced.data == document.data and text[:start].splitlines()[-1].strip() else document
 
 
 def case_text(document: Document, case: Json) -> str:

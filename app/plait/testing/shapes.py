@@ -21,7 +21,7 @@ from plait_resources.web.statuses import UNANSWERED, gives_value
 _PURE_GROUPS = ("json", "text")
 _SHOWN = {
     "http": ("method", "url", "query", "body"),
-    "route": ("text",),
+    "route": ("text", "tags"),
     "retrieve": ("knowledge", "query", "top_k", "filter"),
 }
 _INCIDENTAL = ("seconds", "note", "unseen", "replies")
@@ -81,11 +81,9 @@ def prompt_of(request: ModelRequest) -> tuple[str | None, str]:
     text = "\n".join(f"{turn['role']}: " * (len(rest) > 1) + _content(turn) for turn in rest)
     system = turns[0]["content"] if has_system else None
     if system and routing.is_routing("model", request):
-        # Its first paragraph is Plait's own, and the same for every router.
-        system = system.partition("\n\n")[2]
+        system = routing.guidance_in(system)
     if isinstance(schema := request.get("output_schema"), dict):
-        whole, short = to_json(schema), f"[schema {digest(schema)[:8]}]"
-        system, text = system and system.replace(whole, short), text.replace(whole, short)
+        text = text.replace(to_json(schema), f"[schema {digest(schema)[:8]}]")
     return system, text
 
 

@@ -27,7 +27,7 @@ _SCORES = ("score", "keyword", "vector", "rerank", "number")
 
 
 class Transcript:
-    """With `lean`, what workflows seldom read is left out: headers and scores.
+    """With `lean`, what workflows seldom read is left out: headers, scores and shortlists.
 
     With `setbacks`, failures that a retry made good are kept.
     """
@@ -76,7 +76,11 @@ class Transcript:
             is_doubted = isinstance(following, Question) and following.start.kind == "in_doubt"
             if self._is_pure(one) or not (outcome := self._outcome(span, one, is_doubted)):
                 continue
+            if kind == "route" and self._lean and _is_choice(following):
+                continue
             asked = self._asked(one, earlier)
+            if routing.is_routing(kind, request) and asked:
+                asked["options"] = routing.options_digest(self._plan, span.path)
             earlier = request["messages"] if kind == "model" else earlier
             yield asked | outcome
             if one.end and one.end.state == "vouched" and not is_doubted:
@@ -97,9 +101,7 @@ class Transcript:
         asked: Written = {"tool": request["tool"]} if kind == "tool" else {}
         if kind == "code":
             asked["code"] = self._code(step)
-        elif kind == "route":
-            asked["options"] = routing.options_digest(request)
-        elif kind not in ("tool", "http", "retrieve"):
+        elif kind not in ("tool", "http", "retrieve", "route"):
             asked["step"] = kind
         asked["args"] = literally(shapes.arguments(kind, request))
         return asked | {"write": True} if step.start.write and kind == "tool" else asked
@@ -167,6 +169,14 @@ class Transcript:
             key: chunk[key]
             for key in sorted({*kept, "source", "text"}, key=lambda k: (k != "source", k == "text", k))
         }
+
+
+def _is_choice(step: Step | Question | None) -> bool:
+    """Whether a router's model chose, in a reply that needed no repair."""
+    if not (isinstance(step, Step) and step.start.kind == "model" and step.end and step.end.value):
+        return False
+    is_routing = routing.is_routing("model", step.start.request)
+    return is_routing and routing.written_choice(_parsed(step.end.value["text"])) is not None
 
 
 def _flag(name: str, is_set: bool) -> Written:

@@ -112,6 +112,10 @@ class _Refresher(Player):
                 return Call(True, send)
         return await super().describe(order, entry or Entry(tools={}))
 
+    async def shortlist(self, order: StepOrder, choice: Entry) -> Call:
+        """A model that is asked afresh needs the real one, which costs nothing."""
+        return await Player.live_read(self, order) or await super().shortlist(order, choice)
+
     async def answered(self, order: StepOrder, entry: Entry, surprises: list[Finding]) -> Call:
         follows = order.path in self.afresh and (order.kind == "model" or "replies" in order.request)
         if surprises or follows:

@@ -36,6 +36,7 @@ tests:
         result:
           reply: 很抱歉茶壶在运输中损坏。退款已按原支付方式退回，茶壶无需寄回。
           refunded: 268.0
+
   - name: a change of mind is not refunded
     recorded: {date: 2027-01-04, models: [scripted]}
     inputs: {order_id: A1001, message: 订单 A1001 的茶杯颜色我不喜欢}

@@ -20,6 +20,7 @@ tests:
         result: {booking_id: B1}
     expect:
       outputs: {result: {booking_id: B1}}
+
   - name: a person books what the calendar refuses
     recorded: {date: 2027-01-04}
     inputs:
