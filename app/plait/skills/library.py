@@ -86,11 +86,14 @@ class Library:
 
     def entries(self, words: str = "") -> list[Entry]:
         """By domain, then name. With `words`, those that hold them all, in an example or anywhere else."""
-        wanted = words.casefold().split()
-        families = (
-            one for one in self.catalog.families.values() if not wanted or _holds(one.current, wanted)
-        )
+        families = (self.catalog.families[name] for name in self.holding(words))
         return sorted(map(self._entry, families), key=lambda entry: (entry.domain, entry.name))
+
+    def holding(self, words: str) -> set[str]:
+        wanted = words.casefold().split()
+        return {
+            name for name, one in self.catalog.families.items() if not wanted or _holds(one.current, wanted)
+        }
 
     def merges(self) -> list[Merge]:
         """Pairs of today's skills that keep running one after the other."""

@@ -35,23 +35,37 @@ def lint(root: Path, catalog: Catalog | None = None) -> list[Diagnostic]:
     settings = read_settings(project_settings(root, []), None, [])
     problems = list(catalog.problems)
     for skill in (skill for family in families for skill in family.versions.values()):
-        reading, parameters = catalog.readings[skill.file], skill.parameters
-        if skill.way == "workflow":
-            checked = check_skill(root, skill.key, catalog=catalog)
-            problems += _inside(checked.problems, skill, catalog)
-            parameters = (checked.plan and checked.plan.inputs) or parameters
-        remarks = [*_wording(skill), *_gaps(skill, len(parameters)), *_unknown(skill, catalog, settings)]
-        problems += (reading.diagnostic(*remark) for remark in remarks)
-        written = skill.ladder and reading.origins["fallback_strategy"].get(("fallback_strategy",))
-        if isinstance(written, str) and written != "human" and skill.ladder[0].kind == "human":
-            message = f"No folder has a skill '{written}', so a person is asked. Write human, or skill: NAME."
-            problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", message))
-        for rung in skill.ladder:
-            if rung.kind == "skill" and (fault := catalog.problem_with(rung.skill)):
-                problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", fault, "error"))
+        problems += _own(root, catalog, settings, skill)
     for skill, remark in _overlaps([family.current for family in families]):
         problems.append(catalog.readings[skill.file].diagnostic(*remark))
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file or "", problem.line or 0))
+
+
+def lint_one(root: Path, catalog: Catalog, skill: Skill) -> list[Diagnostic]:
+    """Of one version by itself, and so without its overlaps."""
+    settings = read_settings(project_settings(root, []), None, [])
+    return list(
+        dict.fromkeys([*catalog.readings[skill.file].problems, *_own(root, catalog, settings, skill)])
+    )
+
+
+def _own(root: Path, catalog: Catalog, settings: Settings, skill: Skill) -> list[Diagnostic]:
+    problems: list[Diagnostic] = []
+    reading, parameters = catalog.readings[skill.file], skill.parameters
+    if skill.way == "workflow":
+        checked = check_skill(root, skill.key, catalog=catalog)
+        problems += _inside(checked.problems, skill, catalog)
+        parameters = (checked.plan and checked.plan.inputs) or parameters
+    remarks = [*_wording(skill), *_gaps(skill, len(parameters)), *_unknown(skill, catalog, settings)]
+    problems += (reading.diagnostic(*remark) for remark in remarks)
+    written = skill.ladder and reading.origins["fallback_strategy"].get(("fallback_strategy",))
+    if isinstance(written, str) and written != "human" and skill.ladder[0].kind == "human":
+        message = f"No folder has a skill '{written}', so a person is asked. Write human, or skill: NAME."
+        problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", message))
+    for rung in skill.ladder:
+        if rung.kind == "skill" and (fault := catalog.problem_with(rung.skill)):
+            problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", fault, "error"))
+    return problems
 
 
 def problems_of(skill: Skill, problems: list[Diagnostic]) -> list[Diagnostic]:

@@ -1,10 +1,10 @@
-"""The left-hand pane: the project's files, the palette of nodes, and its models and tools."""
+"""The left-hand pane: the project's files, the palette of nodes, and its models, tools and skills."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame
 
@@ -51,6 +51,18 @@ class Library(QFrame):
         later = Paced(self, self.refill, 30)
         workspace.current_changed.connect(later.request)
         later.request()
+        self.tabs.currentChanged.connect(self._look_at_skills)
+        workspace.runner.listed.connect(Paced(self, self._look_at_skills, 3000).request)
+
+    def _look_at_skills(self) -> None:
+        if TABS[self.tabs.currentIndex()] == "Library":
+            self.resources.skills.look_again()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Skills may have been edited in another program."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._look_at_skills()
+        super().changeEvent(event)
 
     def turn_to(self, tab: str) -> None:
         self.tabs.setCurrentIndex(TABS.index(tab))
@@ -81,7 +93,12 @@ class Library(QFrame):
             ]
         else:
             rows = list(self._files() if tab == "Project" else self.resources.rows())
-        self.rows.show_rows(matching(rows, self.filter.text()), current.name if current else None)
+        rows = matching(rows, query := self.filter.text())
+        if tab == "Library" and query.strip():
+            skills = self.resources.skills.found(query)
+            drags = {entry.drag for entry in skills}
+            rows = [*(entry for entry in rows if entry.drag not in drags), *skills]
+        self.rows.show_rows(rows, current.name if current else None)
 
     def _files(self) -> Iterator[Row]:
         """A folder that holds only its workflow.yaml stands as that workflow."""

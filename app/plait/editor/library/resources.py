@@ -1,4 +1,4 @@
-"""The Library tab's rows: the project's models, its knowledge bases, and its servers with their tools.
+"""The Library tab's rows: the project's models, knowledge bases, servers with their tools, and skills.
 
 Each card is imported when it is first opened, which keeps the window's start quick.
 """
@@ -12,6 +12,7 @@ from plait.editor.kit.card import Card
 from plait.editor.kit.catalog import dragged_node
 from plait.editor.kit.lists import Row
 from plait.editor.library.knowledge.bases import Bases
+from plait.editor.library.skills.shelf import Skills
 from plait.editor.state.workspace import Workspace
 from plait_engine.values import Json
 from plait_resources.tools.entries import ToolInfo
@@ -30,6 +31,8 @@ class Resources:
         self.workspace, self.add_node, self.show_card, self.refill = workspace, add_node, show_card, refill
         self.bases = Bases(workspace, add_node, show_card)
         self.bases.advanced.connect(refill)
+        self.skills = Skills(workspace, add_node, show_card)
+        self.skills.changed.connect(refill)
         self.opened: set[str] = set()
 
     def rows(self) -> Iterator[Row]:
@@ -58,6 +61,8 @@ class Resources:
         for info in self.workspace.built_in_tools() if _BUILT_IN in self.opened else ():
             yield self._for_tool(info.name, info)
         yield Row("Add a server", "", "plus", "accent", self.add_server)
+        yield from self.skills.rows()
+        yield Row("PROJECT")
         yield Row("Check the project", "", "stethoscope", "accent", self.check)
 
     def _for_node(self, entry: Row, type_name: str, fields: dict[str, Json]) -> Row:

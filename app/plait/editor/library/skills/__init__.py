@@ -1,0 +1,1 @@
+"""The skills in the Library tab, and their cards."""

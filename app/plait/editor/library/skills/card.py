@@ -1,0 +1,214 @@
+"""One version of a skill: what it is, its fields, trials, its health, and its other versions."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from plait.checking import check_skill
+from plait.editor.kit.widgets import button, clear, column, framed, label, scrolling, tab_bar
+from plait.editor.library.skills.fields import FieldsPage
+from plait.editor.library.skills.health import health_page, versions_page
+from plait.editor.library.skills.shelf import GLYPH, HUE, Skills, node_for
+from plait.editor.library.skills.trying import TryPage
+from plait.editor.library.work import WorkCard
+from plait.skills import authoring
+from plait.skills.library import Library
+from plait.skills.lint import lint_one
+from plait_engine.errors import Diagnostic, listed
+from plait_engine.skills import Skill, level_name
+from plait_engine.values import Json, excerpt
+
+PAGES = ("About", "Edit", "Try", "Health", "Versions")
+_HEIGHTS, _ROOM_AROUND, _MOST_FILES = (400, 640), 330, 30
+
+
+class Facts(NamedTuple):
+    library: Library
+    skill: Skill
+    files: list[str]
+    problems: list[Diagnostic]
+    inputs: dict[str, Json]
+
+
+class SkillCard(WorkCard):
+    def __init__(self, shelf: Skills, key: str, page: str) -> None:
+        super().__init__(shelf.workspace, key, GLYPH, HUE)
+        self.shelf, self.key = shelf, key
+        self.facts: Facts | None = None
+        self.pages: dict[str, QWidget] = {}
+        self.areas: dict[str, QWidget] = {}
+        self._is_trying = False
+        self.tabs, self.stack = tab_bar("Pages of the skill", *PAGES), column()
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setStyleSheet("QTabBar::tab { padding-left: 6px; padding-right: 6px; margin: 0; }")
+        self.tabs.setCurrentIndex(PAGES.index(page))
+        self.tabs.currentChanged.connect(self._turn)
+        # A card grows upwards, so its tabs stay under the pointer only if its height never changes.
+        self.steady = framed(column(self.tabs, self.stack, self.remark))
+        self.stack.addStretch()
+        self.content.addWidget(self.steady)
+        self.actions_of = {
+            "Edit": self.add_button("Save", "Saving…", self._save),
+            "Try": self.add_button("Try it", "Trying…", self._try),
+        }
+        self.stopping = button("Stop", self._stop)
+        self.buttons.addWidget(self.stopping)
+        self.buttons.addWidget(
+            button("Add to the canvas", lambda: shelf.add_node("skill", node_for(key)), "primary")
+        )
+        self.dismissed.connect(self._keep_draft)
+        self._turn()
+        self.start("", self.reload)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        least, most = _HEIGHTS
+        self.steady.setFixedHeight(min(max(self.window().height() - _ROOM_AROUND, least), most))
+
+    async def reload(self) -> None:
+        library = await self.shelf.read()
+
+        def gather() -> Facts:
+            skill = library.skill(self.key)
+            for version in library.family(skill.name).versions.values():
+                library.standing(version)
+            plan = check_skill(library.root, skill.key, catalog=library.catalog).plan
+            offers = plan.skills.serving(skill.key) if plan and skill.key in plan.skills.versions else []
+            inputs = offers[0].inputs if offers else {}
+            inputs = inputs if "properties" in inputs else inputs | {"additionalProperties": True}
+            problems = lint_one(library.root, library.catalog, skill)
+            return Facts(library, skill, library.files(skill), problems, inputs)
+
+        facts = await asyncio.to_thread(gather)
+        self._keep_draft()
+        self.facts, self.pages, self.areas = facts, {}, {}
+        clear(self.stack)
+        self._turn()
+
+    def act(self, change: Callable[[], str]) -> None:
+        """Changes the skill's files on another thread, and shows what `change` says that it did."""
+
+        async def work() -> None:
+            said = await asyncio.to_thread(change)
+            await self.shelf.written()
+            await self.reload()
+            self.complain(said, "good")
+
+        self.start("Saving…", work)
+
+    def _turn(self) -> None:
+        name = PAGES[self.tabs.currentIndex()]
+        if self.facts and name not in self.pages:
+            makers: dict[str, Callable[[SkillCard, Facts], QWidget]] = {
+                "About": _about_page,
+                "Edit": FieldsPage,
+                "Try": TryPage,
+                "Health": health_page,
+                "Versions": versions_page,
+            }
+            self.pages[name] = makers[name](self, self.facts)
+            self.areas[name] = scrolling(self.pages[name])
+            self.stack.addWidget(self.areas[name], 1)
+        for title, area in self.areas.items():
+            area.setVisible(title == name)
+        self._show_buttons()
+        if self.task and self.task.done():
+            self.complain("")
+
+    def _show_buttons(self) -> None:
+        for title, action in self.actions_of.items():
+            action.setVisible(title == PAGES[self.tabs.currentIndex()] and not self._is_trying)
+        self.stopping.setVisible(self._is_trying)
+
+    def _keep_draft(self) -> None:
+        if isinstance(page := self.pages.get("Edit"), FieldsPage):
+            self.shelf.drafts[page.key] = page.typed()
+
+    async def _save(self) -> None:
+        if isinstance(page := self.pages.get("Edit"), FieldsPage):
+            await asyncio.to_thread(authoring.change, self.workspace.root, page.key, page.changes())
+            page.accept()
+            await self.shelf.written()
+            await self.reload()
+            self.complain("Saved.", "good")
+
+    async def _try(self) -> None:
+        if isinstance(page := self.pages.get("Try"), TryPage):
+            self._is_trying = True
+            self._show_buttons()
+            try:
+                await page.run()
+            finally:
+                self._is_trying = False
+                if not self.is_dismissed:
+                    self._show_buttons()
+
+    def _stop(self) -> None:
+        self._cancel()
+        self.complain("Stopped.", "muted")
+
+    def open_file(self, file: str) -> None:
+        if file in self.workspace.files or file.endswith(("tests.yaml", "evals.yaml")):
+            self.workspace.open(file)
+        else:
+            self.shelf.mend(file)
+
+    async def remove(self) -> None:
+        warning = (
+            "This deletes this version's files. Press it again to go on."
+            if "@" in self.key
+            else "This deletes the files of all its versions. Press it again to go on."
+        )
+        if self.is_sure("remove", warning):
+            await asyncio.to_thread(authoring.remove, self.workspace.root, self.key)
+            await self.shelf.written()
+            self.dismiss()
+
+
+def _about_page(card: SkillCard, facts: Facts) -> QWidget:
+    skill, release = facts.skill, facts.library.catalog.release(facts.skill.name)
+    lines = {
+        "Version": skill.version,
+        "Owner": skill.owner,
+        "Domain": skill.domain,
+        "Runs as": skill.tool or skill.way,
+        "Inputs": listed(skill.parameters),
+        "Tools": listed(skill.tools),
+        "Side effect": skill.side_effect,
+        "Sensitivity": level_name(skill.sensitivity) if skill.sensitivity else "",
+        "On failure": " → ".join(rung.skill or rung.kind for rung in skill.ladder),
+        "Source": f"{release.source} {release.commit[:10]}".strip(),
+    }
+    parts = column(label(skill.description[:2000], wrap=True), gap=8)
+    known = "\n".join(f"{title}: {value}" for title, value in lines.items() if value)
+    parts.addWidget(label(known, "muted", size=12, wrap=True))
+    if skill.examples:
+        parts.addWidget(
+            label("\n".join(f"“{excerpt(one, 100)}”" for one in skill.examples[:5]), size=12, wrap=True)
+        )
+    for problem in facts.problems[:8]:
+        parts.addWidget(
+            label(problem.message, "bad" if problem.severity == "error" else "warn", size=12, wrap=True)
+        )
+    files = column(gap=0)
+    for file in facts.files[:_MOST_FILES]:
+        name = excerpt(file.removeprefix(f"{skill.folder or 'skills'}/"), 34)
+        files.addWidget(button(name, partial(card.open_file, file), "fold", "file-outline"))
+    parts.addLayout(files)
+    if skill.instructions:
+        parts.addWidget(
+            label(
+                skill.instructions[:1500] + "…" * (len(skill.instructions) > 1500),
+                "muted",
+                size=12,
+                wrap=True,
+            )
+        )
+    if release.source:
+        parts.addWidget(button("Update…", partial(card.shelf.install, skill.name)))
+    parts.addWidget(button("Remove", lambda: card.start("", card.remove), "flat"))
+    parts.addStretch()
+    return framed(parts)

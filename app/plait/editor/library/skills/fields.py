@@ -1,0 +1,99 @@
+"""A skill's fields as a form. Only those that the user has changed are saved."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame
+
+from plait.editor.kit.text import TextField
+from plait.editor.kit.widgets import Choice, column
+from plait.editor.library.work import titled
+from plait.skills import authoring
+from plait_engine.document.edits import Set, edit
+from plait_engine.document.tree import Document
+from plait_engine.errors import Invalid
+from plait_engine.fields import id_list
+from plait_engine.skills import LEVELS
+from plait_engine.values import Json, as_text
+
+if TYPE_CHECKING:
+    from plait.editor.library.skills.card import Facts, SkillCard
+
+_REST = "rest"
+# A field's title, and the lines that its box starts with.
+_TEXTS = {
+    "description": ("Description", 2),
+    "examples": ("Examples, one on each line", 3),
+    "counter_examples": ("Counter-examples, one on each line", 2),
+    "instructions": ("Instructions", 3),
+    "domain": ("Domain", 1),
+    "owner": ("Owner", 1),
+}
+_LISTS = ("examples", "counter_examples")
+_CHOICES = {
+    "side_effect": ("Side effect", ("readonly", "write", "destructive")),
+    "sensitivity": ("Sensitivity", LEVELS),
+}
+_REST_TITLE, _UNSET = "Other fields, in YAML", "not stated"
+
+
+class FieldsPage(QFrame):
+    def __init__(self, card: "SkillCard", facts: "Facts") -> None:
+        super().__init__()
+        self.key = facts.skill.key
+        fields = authoring.written_fields(facts.library, self.key)
+        self.rest = {k: v for k, v in fields.items() if k not in (*_TEXTS, *_CHOICES, "name", "version")}
+        rest = edit(Document(""), *(Set((k,), v) for k, v in self.rest.items())).text if self.rest else ""
+        self.saved = {key: _shown(key, fields.get(key)) for key in (*_TEXTS, *_CHOICES)} | {
+            _REST: rest.rstrip()
+        }
+        shown, parts = self.saved | card.shelf.drafts.get(self.key, {}), column(gap=8)
+        self.boxes: dict[str, TextField | Choice] = {}
+        for key, (title, least) in _TEXTS.items():
+            self.boxes[key] = TextField(title, shown[key], least=least, most=10, mono=False)
+            parts.addWidget(titled(title, self.boxes[key]))
+        for key, (title, options) in _CHOICES.items():
+            self.boxes[key] = box = Choice(title, dict.fromkeys((_UNSET, *options, shown[key] or _UNSET)))
+            box.setCurrentText(shown[key])
+            parts.addWidget(titled(title, box))
+        self.boxes[_REST] = more = TextField(_REST_TITLE, shown[_REST], least=3, most=16)
+        more.setPlaceholderText("input_schema: {order_id: string}\nfallback_strategy: [retry: 1, human]")
+        parts.addWidget(titled(_REST_TITLE, more))
+        parts.addStretch()
+        self.setLayout(parts)
+
+    def typed(self) -> dict[str, str]:
+        """What differs from the files."""
+        texts = {
+            key: box.text() if isinstance(box, TextField) else box.currentText().replace(_UNSET, "")
+            for key, box in self.boxes.items()
+        }
+        return {key: text for key, text in texts.items() if text != self.saved[key]}
+
+    def accept(self) -> None:
+        self.saved |= self.typed()
+
+    def changes(self) -> dict[str, Json]:
+        """Raises `Invalid`."""
+        changes: dict[str, Json] = {}
+        for key, text in self.typed().items():
+            if key in _LISTS:
+                changes[key] = [line.strip() for line in text.split("\n") if line.strip()]
+            elif key != _REST:
+                changes[key] = text.strip()
+            else:
+                document = Document(text)
+                if document.problems:
+                    raise Invalid(document.problems)
+                if not isinstance(rest := document.data or {}, dict):
+                    raise Invalid.because("bad-value", "Write the other fields as lines of name: value.")
+                changes |= {k: rest.get(k) for k in self.rest | rest if rest.get(k) != self.rest.get(k)}
+        return changes
+
+
+def _shown(key: str, value: Json) -> str:
+    if key in _LISTS:
+        items = id_list(value)
+        return "\n".join(
+            " ".join(as_text(one).split()) for one in (items if isinstance(items, list) else [items])
+        )
+    return "" if value is None else as_text(value).strip()

@@ -1,0 +1,61 @@
+"""Shows, as a request is typed, which skills it leads to."""
+
+import asyncio
+from functools import partial
+
+from plait.editor.kit.lists import Row, RowList
+from plait.editor.kit.widgets import search_box
+from plait.editor.library.skills.shelf import HUE, Skills
+from plait.editor.library.work import WorkCard
+from plait.skills.library import Library
+from plait_engine.skills import ACT, ASK
+
+_SHOWN, _ROW = 5, 29
+
+
+class MatchCard(WorkCard):
+    def __init__(self, shelf: Skills) -> None:
+        super().__init__(shelf.workspace, "Match a request", "target", HUE)
+        self.shelf = shelf
+        self.library: Library | None = None
+        self.request = search_box("What a user might say")
+        self.found = RowList("Matches", "Matching is local, and calls no language model.", row_height=_ROW)
+        self.found.setFixedHeight(_SHOWN * _ROW + 6)
+        self.content.addWidget(self.request)
+        self.content.addWidget(self.found)
+        self.fetching = self.add_button("Download the model", "Downloading from Hugging Face…", self._fetch)
+        self.fetching.hide()
+        self.request.textChanged.connect(self.submit)
+        self.submit()
+
+    def submit(self) -> None:
+        if self.task is None or self.task.done():
+            self.task = self.workspace.tasks.start(self._perform("", self._match))
+
+    async def _match(self) -> None:
+        if self.library is None:
+            self.complain("Loading the embedding model…", "muted")
+            self.library = await self.shelf.read()
+        self.fetching.setVisible(bool(await asyncio.to_thread(self.library.missing_model)))
+        text = None
+        # Whatever was typed meanwhile is matched next.
+        while text != (text := self.request.text()):
+            (reply,) = await asyncio.to_thread(self.library.match, [text], top=_SHOWN)
+            self.found.show_rows([self._row(one["name"], one["confidence"]) for one in reply["matches"]])
+            best = reply["matches"][0]["confidence"] if reply["matches"] else 0
+            verdict = "A router would act." if best >= ACT else "A router would ask back."
+            verdict = (verdict if best >= ASK else "None fits, so a router would take its default.") * bool(
+                text.strip()
+            )
+            self.complain(
+                f"{verdict} {reply.get('note', '')}".strip(), "warn" if "note" in reply else "muted"
+            )
+
+    def _row(self, name: str, confidence: float) -> Row:
+        look = ("check-circle", "good") if confidence >= ACT else ("help-circle", "warn")
+        glyph, token = look if confidence >= ASK else ("minus-circle-outline", "faint")
+        return Row(name, f"{confidence:.2f}", glyph, token, partial(self.shelf.open, name))
+
+    async def _fetch(self) -> None:
+        await asyncio.to_thread((await self.shelf.read()).fetch_model)
+        await self._match()
