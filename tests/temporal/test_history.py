@@ -97,8 +97,8 @@ LARGE = """
 """
 
 
-async def carry_large_values(bench):
-    text = "大" * 800_000
+async def carry_large_values(bench, length):
+    text = "大" * length
     waiting = await bench.run(LARGE, text=text)
     assert waiting.pending[0].data == text
     assert (await bench.project.approve(waiting.run_id, "gate", data=text + "!")).status == "failed"
@@ -109,7 +109,7 @@ async def carry_large_values(bench):
 
 
 async def test_large_values_go_by_reference(bench, tmp_path_factory, monkeypatch):
-    run_id = await carry_large_values(bench)
+    run_id = await carry_large_values(bench, 800_000)
     async with TemporalProject(elsewhere := tmp_path_factory.mktemp("desk"), bench.address) as project:
         with pytest.raises(Exception, match=r"cannot be read from .* Set PLAIT_TEMPORAL_STORE"):
             await project.fetch(run_id)
@@ -137,7 +137,7 @@ async def test_the_store_may_be_a_bucket(bench, monkeypatch):
                     break
                 time.sleep(0.1)
             await bench.restart()
-            run_id = await carry_large_values(bench)
+            run_id = await carry_large_values(bench, 30_000)
             assert f"runs/plait-{run_id}/" in httpx.get(f"http://{server}/ours", trust_env=False).text
         finally:
             moto.kill()
@@ -166,6 +166,7 @@ async def test_no_secret_reaches_the_history_even_when_it_is_echoed(bench, monke
               type: http
               url: URL/chat/completions
               method: POST
+              body: {model: m, messages: [{role: user, content: web}]}
               headers: {Authorization: "Bearer ${secrets.MOCK_KEY}"}
               on_error: b
             - {id: b, type: llm, prompt: next, after_any: [a]}

@@ -124,8 +124,11 @@ def test_a_server_hands_its_runs_to_temporal_and_they_outlive_it(command, addres
     process.terminate()
     assert process.wait(20) == 0
     _, client = serve()
-    assert client.get(f"/v1/runs/{run_id}?wait=20").json()["status"] == "waiting"
-    decided = client.post(f"/v1/runs/{run_id}/decisions", json={"path": "gate", "choice": "approve"})
+    while client.get(f"/v1/runs/{run_id}?wait=0.2").json()["status"] != "waiting":
+        pass
+    decided = client.post(
+        f"/v1/runs/{run_id}/decisions", json={"path": "gate", "number": 0, "choice": "approve"}
+    )
     assert decided.json()["status"] == "succeeded", decided.text
     assert client.post("/v1/workflows/flow/runs", headers=key).json()["run_id"] == run_id
     assert [call["tool"] for call in command.calls] == ["wait", "pay"]

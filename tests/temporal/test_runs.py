@@ -125,7 +125,8 @@ async def test_a_rerun_pays_for_nothing_twice_here_or_on_temporal(bench):
     flow = "- {id: a, type: llm, prompt: hi}\n- {id: b, type: tool, tool: pay, args: {value: '${a}'}}"
     with ModelServer([{"text": "好"}]) as server:
         (bench.root / "plait.yaml").write_text(
-            f"providers: {{mock: {{base_url: '{server.url}'}}}}\nmodels: {{default: {{provider: mock, model: m}}}}"
+            f"providers: {{mock: {{base_url: '{server.url}'}}}}\n"
+            "models: {default: {provider: mock, model: m}}"
         )
         first = await bench.run(flow)
         async with plait.Project(bench.root) as here:

@@ -34,7 +34,7 @@ async def deliver(
     copy: Copy,
     act: Callable[[Steerable], None] | None,
     ended: tuple[RunStatus, ...],
-    news: Callable[[Trace], list[Recorded]],
+    news: list[Recorded],
 ) -> int:
     """Gives the number of events that the run has once the command is on record. Raises `Invalid`."""
     trace = copy.trace
@@ -43,22 +43,25 @@ async def deliver(
     wish = _Wish(trace)
     if act:
         act(wish)
-    command = structs.replace(wish.command, news=tuple(news(trace)))
+    command = structs.replace(wish.command, news=tuple(news))
     if command.path in was_waiting and _timed_out(trace, command.path):
         # As on one machine, a decision that comes too late is no error, and changes nothing.
         return 0
     while True:
-        if copy.place.is_open:
+        is_open = copy.place.is_open
+        # A workflow that was terminated has yet to ask about the writes that it cut off.
+        is_cut_off = not is_open and any(step.start.path == command.path for step in writes_in_doubt(trace))
+        if command.answer and not is_cut_off:
+            # The workflow checks too, but by then it may ask what this person has never seen.
+            check_answer(trace, command.path, command.answer, command.number)
+        if is_open:
             if command.kind == "resume" and trace.status in ("running", *ended):
                 return 0
             if (events := await copy.service.send(copy.place, command)) is not None:
                 return events
+        elif command.kind == "stop" or trace.status in ended:
+            return 0
         else:
-            in_doubt = any(step.start.path == command.path for step in writes_in_doubt(trace))
-            if command.answer and not in_doubt:
-                check_answer(trace, command.path, command.answer, command.number)
-            if command.kind == "stop" or trace.status in ended:
-                return 0
             events = await _reopen(copy, command.news)
             if not command.answer:
                 return events

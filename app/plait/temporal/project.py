@@ -5,7 +5,6 @@ import logging
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from typing import TYPE_CHECKING, get_args
 from weakref import WeakValueDictionary
 
@@ -185,8 +184,9 @@ class TemporalProject(Project):
             copy = await self._copy(run_id, known)
             from plait.temporal.commands import deliver
 
+            news = writes_beside(self.journal, copy.trace) if known else []
             try:
-                awaited = await deliver(copy, act, ended, partial(writes_beside, self.journal))
+                awaited = await deliver(copy, act, ended, news)
             except Invalid:
                 await copy.put_away()
                 raise

@@ -57,12 +57,16 @@ class Runner(QObject):
         self._revision: object = UNSET
         self._questions: dict[str, tuple[RunSummary, list[Asked]]] = {}
         self._feeds: dict[RunView, object] = {}
-        self._fetcher = temporal.Fetcher(engine, self.noticed.emit)
+        self._fetcher = temporal.Fetcher(engine, self.noticed.emit, self._list_afresh)
 
     def _guard_telemetry(self, project: "TemporalProject") -> None:
         """Stopping a run asks for no trust, and ends it too."""
         project.telemetry.allows = lambda otlp: not trust.untrusted(project.root, [trust.for_otlp(otlp)])
         project.telemetry.tell = project.tell = self.noticed.emit
+
+    def _list_afresh(self) -> None:
+        """The journal's revision changes only when another process writes."""
+        self._revision = UNSET
 
     async def start(
         self, view: RunView, permissions: list[trust.Permission], begin: Begin, steer: Steer | None = None

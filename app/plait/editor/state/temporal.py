@@ -30,8 +30,10 @@ def is_trusted(root: Path, address: str) -> bool:
 
 
 class Fetcher:
-    def __init__(self, engine: EngineThread, tell: Callable[[str], None]) -> None:
-        self._engine, self._tell = engine, tell
+    def __init__(
+        self, engine: EngineThread, tell: Callable[[str], None], fetched: Callable[[], None]
+    ) -> None:
+        self._engine, self._tell, self._fetched = engine, tell, fetched
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._due: dict[str, float] = {}
         self._is_failing: set[str] = set()
@@ -51,5 +53,6 @@ class Fetcher:
                 self._is_failing.add(address)
                 self._tell(words_of(problem))
         finally:
+            self._fetched()
             del self._tasks[address]
             self._due[address] = time.monotonic() + _FETCH_SECONDS

@@ -131,6 +131,8 @@ class ActivityCourier:
             self.load -= load
             if not handle.done():
                 handle.cancel()
+                # Otherwise asyncio logs it as an error that nobody saw.
+                handle.add_done_callback(lambda _: handle.cancelled() or handle.exception())
 
     def _take_in(self, report: Report, call: Prepared) -> StepEnded:
         """With its times on the workflow's clock, since a worker's may differ."""
