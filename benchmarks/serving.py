@@ -147,8 +147,9 @@ async def kill_under_load(root: Path, server: Server) -> list[Verdict]:
 
     before, clients = len(History(root).runs()), asyncio.gather(*(client() for _ in range(CLIENTS)))
     await asyncio.sleep(1)
-    await server.kill()
+    server.process.kill()
     await asyncio.gather(followers, clients)
+    await server.kill()
     cut_off, sent = len(History(root).runs(status="interrupted")), next(numbers)
 
     server, began = Server(root), time.perf_counter()
@@ -159,6 +160,10 @@ async def kill_under_load(root: Path, server: Server) -> list[Verdict]:
         again = {n: (await server.run("small", n, key=f"small-{n}"))["run_id"] for n in range(sent)}
     finally:
         await server.kill()
+    for fault, times in Counter(
+        str(r.get("error") or r) for r in results if r.get("status") != "succeeded"
+    ).most_common(3):
+        print(f"{times} runs did not succeed: {fault}", file=sys.stderr)
     writes = Counter((root / "writes.txt").read_text().split())
     lost = sum(result.get("status") != "succeeded" for result in results) + SLOW_RUNS - len(writes)
     twice = sum(writes.values()) - len(writes) + len(History(root).runs()) - before - sent

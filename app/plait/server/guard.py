@@ -1,5 +1,6 @@
 """What every HTTP request must pass: its Host, its Origin, its rate, its token and its size."""
 
+import asyncio
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,9 @@ from plait_engine.limits import MEGABYTE
 from plait_engine.values import Json
 
 HEALTH = "/health"
+# The requests let in at each turn of the event loop. A burst let in whole would hold up the runs under way
+# for seconds, and their connections would time out.
+_AT_A_TIME = 16
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -71,10 +75,16 @@ class Guard:
         self.hosts = {_hostname(f"//{host.rpartition('//')[2]}") for host in door.allowed_hosts}
         # One for each token and one for strangers, who so cannot crowd the others out.
         self._buckets: dict[frozenset[Role], _Bucket] = {}
+        self._turnstile = asyncio.Semaphore(_AT_A_TIME)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_exempt = scope["type"] != "http" or scope["path"] == HEALTH
-        await ((None if is_exempt else self._refusal(scope)) or self.app)(scope, receive, send)
+        if not is_exempt:
+            if refused := self._refusal(scope):
+                return await refused(scope, receive, send)
+            async with self._turnstile:
+                await asyncio.sleep(0)
+        return await self.app(scope, receive, send)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)

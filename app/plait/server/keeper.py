@@ -13,7 +13,7 @@ from plait_engine.journal import RunSummary
 ROUND_SECONDS = 0.5
 # How long a run that could not be carried on is left alone.
 _REST_SECONDS = 60
-_AT_ONCE = 50
+_AT_ONCE = 16
 # A run that breaks off again and again, as on a full disk, would pay for the same call each time.
 _MOST_RESUMES = 3
 # However many runs wait, looking them over takes only a small share of the time.
