@@ -35,10 +35,10 @@ def _kind(file: Path) -> str | None:
 
 def _is_checked(file: Path) -> bool:
     if _kind(file) == "evals":
-        from plait.evaluation.places import is_evals_file, subject_of
+        from plait.evaluation.places import is_evals_file, is_ours
 
         if is_evals_file(file):
-            return subject_of(file) is not None
+            return is_ours(file)
     return places.is_ours(file) if _kind(file) == "tests" else is_workflow_file(file)
 
 

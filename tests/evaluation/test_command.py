@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import shutil
 from pathlib import Path
 
@@ -218,3 +219,63 @@ def test_against_a_real_model(lab):
     scored = [cell for cell in result.cells if cell.state != "error"]
     assert scored
     assert all(cell.scores["schema"].passed and cell.scores["judge"].run_id for cell in scored)
+
+
+@pytest.mark.parametrize(("old", "new"), [("e", "回答"), ("second", "第二"), ("contains", "holds")])
+def test_a_change_of_name_does_not_lose_the_baseline_in_silence(lab, old, new):
+    scorers = ["exact", {"name": "contains", "type": "contains"}]
+    lab.write(ECHO, data=ROWS, scorers=scorers, variants={"first": None, "second": None})
+    assert lab("--set-baseline").status == 0
+    text = (lab.root / "evals.yaml").read_text("utf-8")
+    lab.put("evals.yaml", text.replace(f" {old}:", f" {new}:").replace(f"name: {old}", f"name: {new}"))
+    for outcome in (lab(), lab("--last")):
+        assert (outcome.status, f"{old} is gone, and nothing guards {new}." in outcome.out) == (1, True)
+    assert (lab("--last", "--set-baseline").status, lab().status) == (0, 0)
+    assert f'"{old}"' not in (lab.root / "evals.baseline.json").read_text("utf-8")
+
+
+def test_a_renamed_file_does_not_lose_its_baseline_in_silence(lab, baseline):
+    (lab.root / "evals.yaml").rename(lab.root / "workflow.evals.yaml")
+    outcome = lab()
+    assert (outcome.status, "Rename that to workflow.evals.baseline.json" in outcome.out) == (1, True)
+    baseline.rename(lab.root / "workflow.evals.baseline.json")
+    assert lab().status == 0
+
+
+def test_a_new_eval_needs_no_baseline_and_setting_one_keeps_that_of_a_renamed_one(lab, baseline):
+    one = {"data": ROWS, "scorers": "exact"}
+    lab.put("evals.yaml", json.dumps({"evals": {"e": one, "new": one}}))
+    assert lab().status == 0
+    lab.put("evals.yaml", json.dumps({"evals": {"renamed": one, "new": one}}))
+    assert lab("--name", "new", "--set-baseline").status == 0
+    assert lab("--name", "renamed").status == 1
+
+
+def test_a_secret_in_a_row_is_not_reported(lab):
+    lab.put(".env", "SHOP_API_KEY=0123456789abcdefghij")
+    workflow = {"nodes": [{"id": "answer", "type": "set", "value": "no"}]}
+    lab.write(workflow, data=[{"said": "0123456789abcdefghij", "expected": "yes"}], scorers="exact")
+    for printed in (lab().out, lab("--last", "--json").out):
+        assert ("[secret]" in printed, "0123456789" in printed) == (True, False)
+
+
+@pytest.mark.parametrize("file", ["evals.yaml", "checks/evals.yaml"])
+def test_validate_checks_evals_and_their_data(lab, file):
+    lab.write(ECHO, file=file, of=str(lab.root / "workflow.yaml"), data="gone.csv", scorers="exact")
+    outcome = lab.plait("validate", ".")
+    assert (outcome.status, "There is no file gone.csv" in outcome.out + outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("fields", [{"inputs": {"n": "${row.数}"}}, {"inputs": {"n": 1}}])
+def test_a_point_among_decimal_commas_is_refused(lab, fields):
+    workflow = {
+        "inputs": {"n": "number"},
+        "nodes": [{"id": "answer", "type": "set", "value": "${trigger.n}"}],
+    }
+    scorer = {"type": "number", "expected": "${row.数}" if fields["inputs"]["n"] == 1 else 4}
+    lab.write(workflow, data="rows.csv", scorers=[scorer], **fields)
+    lab.put("rows.csv", "id;数\na;1.234,5\nb;4.000\n")
+    outcome = lab()
+    assert (outcome.status, "rows.csv:3: error: '4.000' could be 4000" in outcome.err) == (2, True)
+    lab.put("rows.csv", "id;数\na;1,234.5\nb;4.000\n")
+    assert lab().status == 0

@@ -1,15 +1,15 @@
 """Turns a data set's rows into cases, and finds every fault in them before anything is paid for."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from plait.conversations import HISTORY, MEMORY, message_input
-from plait.evaluation.cell_values import parsed, typed
+from plait.evaluation.cell_values import ambiguous_point, parsed, typed
 from plait.evaluation.datasets import Record, folded
 from plait.evaluation.results import Heading
-from plait.evaluation.scorers import Fails, Python, Scorer
+from plait.evaluation.scorers import Fails, Number, Python, Scorer
 from plait.evaluation.standins import script_of
 from plait_engine.debugging.record import digest
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed, suggest
@@ -93,7 +93,7 @@ class Casting:
         filled = {folded(name) for one in records for name, value in one.values.items() if value is not None}
         if faults := self._column_faults(columns, filled):
             raise Invalid(records[0]._replace(line=records[0].line or 1).fault(one) for one in faults)
-        cases, problems = [], list[Diagnostic]()
+        cases, problems = [], list(self._number_faults(records, columns))
         seen: Counter[str] = Counter()
         for record in records:
             try:
@@ -130,6 +130,19 @@ class Casting:
                     f"inputs: {{{name}: \"${{row['{column}']}}\"}}."
                 )
         return faults
+
+    def _number_faults(self, records: list[Record], columns: dict[str, str]) -> Iterator[Diagnostic]:
+        read = _columns_in(one.expected for one in self.scorings.values() if isinstance(one.scorer, Number))
+        for name in (n for n, schema in self.declared.items() if schema.get("type") in ("number", "integer")):
+            mapped = self.inputs.formula.mentions if self.inputs and self.inputs.formula else ()
+            read += [name, *(one.key for keys, one in mapped if one.key and keys[:1] == (name,))]
+        for column in dict.fromkeys(columns[key] for key in map(folded, read) if key in columns):
+            cells = [record.values.get(column) for record in records]
+            if text := ambiguous_point(cells):
+                yield records[cells.index(text)].fault(
+                    f"'{text}' could be {text.replace('.', '')}, as its column has decimal commas. "
+                    "Write its numbers as in 1234.5."
+                )
 
     def _case(self, record: Record, seen: Counter[str]) -> Case:
         cells = {folded(name): value for name, value in record.values.items()}

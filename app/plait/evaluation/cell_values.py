@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 
 from plait_engine.inputs import read_typed
@@ -11,6 +12,8 @@ _NUMBER = re.compile(r"([-+]?)[$¥€£]?([-+]?)([\d.,' ]*\d)([eE][-+]?\d{1,2})?
 _POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d+)?")
 _COMMA = re.compile(r"(\d+|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_DECIMAL_COMMA = re.compile(r"\D*[\d.' ]+,(\d{1,2}|\d{4,})\D*|\D*\d+(\.\d{3})+,\d+\D*")
+_ONE_POINT = re.compile(r"[^\d.]*[1-9]\d{0,2}\.\d{3}\D*")
 _LONGEST_NUMBER = 60
 _TRUTHS = {
     "true": True,
@@ -40,6 +43,13 @@ def number_in(text: str, *, prose: bool = False) -> int | float:
         raise ValueError(f"'{excerpt(text, 40)}' is not a number. Write it as in 1234.5.")
     digits = (found[1] or found[2]) + digits + (found[4] or "")
     return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
+
+
+def ambiguous_point(column: Iterable[Json]) -> str | None:
+    """A cell such as 4.000, in a column of numbers where another has a decimal comma."""
+    texts = [cell for cell in column if isinstance(cell, str) and len(cell) < _LONGEST_NUMBER]
+    has_comma = any(map(_DECIMAL_COMMA.fullmatch, texts))
+    return next(filter(_ONE_POINT.fullmatch, texts), None) if has_comma else None
 
 
 def typed(text: str, schema: dict[str, Json] | None) -> Json:

@@ -5,11 +5,22 @@ from pathlib import Path
 
 from msgspec import structs
 
-from plait.evaluation.baselines import PASSED, Baseline, baseline_path, read_baselines, write_baselines
+from plait.evaluation.baselines import (
+    BASELINE_SUFFIX,
+    PASSED,
+    Baseline,
+    baseline_path,
+    read_baselines,
+    write_baselines,
+)
 from plait.evaluation.comparing import Change, changes_in, compare, verdict_of
+from plait.evaluation.places import is_evals_file
 from plait.evaluation.results import Cell, EvalResult, Summary, summarise
+from plait.evaluation.sections import eval_names
 from plait.evaluation.store import Store
 from plait.wording import count
+from plait_engine.document.files import read_text
+from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid, listed
 from plait_engine.values import excerpt
 
@@ -18,7 +29,38 @@ def summaries(variants: Iterable[str], scorers: Collection[str], cells: list[Cel
     return [summarise(name, scorers, [cell for cell in cells if cell.variant == name]) for name in variants]
 
 
-def concluded(result: EvalResult, baseline: Baseline | None) -> EvalResult:
+def baseline_of(root: Path, file: str, name: str) -> tuple[Baseline | None, str | None]:
+    """An eval's baseline, or else the problem if it may have lost one by a change of name."""
+    path = baseline_path(Path(file))
+    baselines = read_baselines(root / path, path.as_posix())
+    if name in baselines:
+        return baselines[name], None
+    if gone := sorted(baselines.keys() - _names_in(root, file, baselines)):
+        return None, _renamed("eval", gone, [name])
+    folder = (root / file).parent
+    claimed = {baseline_path(one) for one in folder.iterdir() if is_evals_file(one)}
+    for stray in sorted(set(folder.glob(f"*evals{BASELINE_SUFFIX}")) - claimed):
+        if name in read_baselines(stray, path.with_name(stray.name).as_posix()):
+            return None, f"Its baseline is still in {stray.name}. Rename that to {path.name}, or delete it."
+    return None, None
+
+
+def _names_in(root: Path, file: str, otherwise: Collection[str]) -> Collection[str]:
+    """The editor can run a text whose file is, as last saved, not valid."""
+    try:
+        return eval_names(Document(read_text(root / file, file), file))
+    except Invalid:
+        return otherwise
+
+
+def _renamed(kind: str, gone: Iterable[str], new: Iterable[str]) -> str:
+    return (
+        f"The baseline's {kind} {listed(gone)} is gone, and nothing guards {listed(new)}. "
+        "If that is a new name, change it in the baseline's file too. If not, set the baseline again."
+    )
+
+
+def concluded(result: EvalResult, baseline: Baseline | None, lost: str | None = None) -> EvalResult:
     """With its verdicts: against the baseline, and each variant against the first."""
     own = result.as_baseline()
     changes = changes_in(result.name, baseline, own, result.tolerance) if baseline else []
@@ -32,8 +74,10 @@ def concluded(result: EvalResult, baseline: Baseline | None) -> EvalResult:
             _, shifts = compare(*sides, [PASSED], len(others))
             one = structs.replace(one, against_first=verdict_of(shifts) if shifts else None)
         ranked.append(one)
-    problems = list(_problems(result, changes))
-    notes = list(dict.fromkeys([*_notes(result, baseline, changes), *(n for c in changes for n in c.notes)]))
+    problems = [*_problems(result, changes), *([lost] if lost else _unguarded(result, baseline, changes))]
+    notes = list(dict.fromkeys([*_notes(result, changes), *(n for c in changes for n in c.notes)]))
+    if not (baseline or lost):
+        notes.append("There is no baseline yet, so a regression would not be noticed.")
     return structs.replace(
         result, ok=not problems, problems=problems, notes=notes, changes=changes, variants=ranked
     )
@@ -52,14 +96,27 @@ def _problems(result: EvalResult, changes: list[Change]) -> Iterator[str]:
             f"'{change.variant}' is worse than its baseline: {', '.join(map(str, falls))}. "
             f"These rows fell: {listed((titles[row] for row in falls[0].worse_rows), 8)}."
         )
-    if changes and result.is_whole and not result.partial and not any(change.shifts for change in changes):
-        yield "The baseline has none of these variants, rows and scorers, so it guards nothing. Set it again."
     for one in result.variants if result.min_score and result.is_whole else ():
         if (score := one.measures[PASSED].mean) < (result.min_score or 0):
             yield f"'{one.variant}' passes {score:g}% of its runs, and 'min_score' is {result.min_score:g}."
 
 
-def _notes(result: EvalResult, baseline: Baseline | None, changes: list[Change]) -> Iterator[str]:
+def _unguarded(result: EvalResult, baseline: Baseline | None, changes: list[Change]) -> Iterator[str]:
+    """A change of name must not let a regression through."""
+    if baseline is None or not result.is_whole:
+        return
+    if not (result.partial or any(change.shifts for change in changes)):
+        yield "The baseline has none of these variants, rows and scorers, so it guards nothing. Set it again."
+        return
+    removed, added = ([one.variant for one in changes if one.verdict == how] for how in ("removed", "added"))
+    if removed and added:
+        yield _renamed("variant", removed, added)
+    old, new = baseline.scorers.keys(), result.scorers.keys()
+    if old - new and new - old:
+        yield _renamed("scorer", sorted(old - new), sorted(new - old))
+
+
+def _notes(result: EvalResult, changes: list[Change]) -> Iterator[str]:
     if any(one.scripted for one in result.variants):
         yield "The model replies here are scripted: these scores say nothing of a real model."
     if flagged := sum(one.flagged for one in result.variants):
@@ -73,14 +130,12 @@ def _notes(result: EvalResult, baseline: Baseline | None, changes: list[Change])
                     f"'{change.variant}' fell ({shift}), but so few runs cannot tell that from noise. "
                     "Add rows or repeats."
                 )
-    if baseline is None:
-        yield "There is no baseline yet, so a regression would not be noticed."
 
 
 def last_result(root: Path, file: str, name: str) -> EvalResult | None:
     """Compared with the baseline as that is now."""
-    result, path = Store(root, file, name).result(), baseline_path(Path(file))
-    return result and concluded(result, read_baselines(root / path, path.as_posix()).get(name))
+    result = Store(root, file, name).result()
+    return result and concluded(result, *baseline_of(root, file, name))
 
 
 def set_baseline(root: Path, result: EvalResult) -> Path:
@@ -91,9 +146,12 @@ def set_baseline(root: Path, result: EvalResult) -> Path:
         raise Invalid.because("unfinished", message, result.file)
     name = baseline_path(Path(result.file))
     try:
-        write_baselines(
-            root / name, read_baselines(root / name, name.as_posix()) | {result.name: result.as_baseline()}
-        )
+        baselines = read_baselines(root / name, name.as_posix()) | {result.name: result.as_baseline()}
+        names = {*_names_in(root, result.file, baselines), result.name}
+        # While some eval has none, the baseline of one that is gone may be its own under an old name.
+        if names <= baselines.keys():
+            baselines = {one: baselines[one] for one in names}
+        write_baselines(root / name, baselines)
     except OSError as problem:
         message = f"The baseline cannot be written: {problem.strerror}. Check the folder's permissions."
         raise Invalid.because("unwritable", message, name.as_posix()) from None

@@ -42,7 +42,10 @@ def evals_file(path: Path) -> Path:
     return evals_of(path) if is_subject else path
 
 
-def evals_under(folder: Path) -> Iterator[Path]:
+def is_ours(evals: Path) -> bool:
     """Other tools have files of these names too, and theirs are passed over."""
-    named = (path for path in files_under(folder) if is_evals_file(path) and path.is_file())
-    return (path for path in named if subject_of(path) or _OURS.search(path.read_bytes()))
+    return evals.is_file() and bool(subject_of(evals) or _OURS.search(evals.read_bytes()))
+
+
+def evals_under(folder: Path) -> Iterator[Path]:
+    return (path for path in files_under(folder) if is_evals_file(path) and is_ours(path))

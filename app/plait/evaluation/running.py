@@ -5,13 +5,11 @@ import os
 import time
 from collections.abc import Callable, Collection
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
-from plait.evaluation.baselines import baseline_path, read_baselines
-from plait.evaluation.concluding import concluded, summaries
+from plait.evaluation.concluding import baseline_of, concluded, summaries
 from plait.evaluation.loading import Eval, load
 from plait.evaluation.marking import Marker
 from plait.evaluation.performing import Performer
@@ -69,8 +67,7 @@ class Evaluation:
         self._performer: Performer | None = None
         self._paid_for = self._errors_in_a_row = 0
         # A baseline that cannot be read is found now, and not after paying.
-        path = baseline_path(Path(spec.file))
-        self._baselines = read_baselines(spec.root / path, path.as_posix())
+        self._baseline = baseline_of(spec.root, spec.file, spec.name)
 
     @property
     def spent(self) -> Usage:
@@ -174,7 +171,7 @@ class Evaluation:
         )
 
     def _result(self) -> EvalResult:
-        return concluded(self.so_far(), self._baselines.get(self.spec.name))
+        return concluded(self.so_far(), *self._baseline)
 
 
 async def evaluate(
