@@ -61,9 +61,8 @@ class Resources:
         for info in self.workspace.built_in_tools() if _BUILT_IN in self.opened else ():
             yield self._for_tool(info.name, info)
         yield Row("Add a server", "", "plus", "accent", self.add_server)
-        yield from self.skills.rows()
-        yield Row("PROJECT")
         yield Row("Check the project", "", "stethoscope", "accent", self.check)
+        yield from self.skills.rows()
 
     def _for_node(self, entry: Row, type_name: str, fields: dict[str, Json]) -> Row:
         entry.drag, entry.choose = dragged_node(type_name, fields), partial(self.add_node, type_name, fields)

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from plait.editor.kit.lists import Row, RowList
-from plait.editor.kit.widgets import search_box
+from plait.editor.kit.widgets import column, framed, search_box
 from plait.editor.library.skills.shelf import HUE, Skills
 from plait.editor.library.work import WorkCard
 from plait.skills.library import Library
@@ -21,8 +21,10 @@ class MatchCard(WorkCard):
         self.request = search_box("What a user might say")
         self.found = RowList("Matches", "Matching is local, and calls no language model.", row_height=_ROW)
         self.found.setFixedHeight(_SHOWN * _ROW + 6)
-        self.content.addWidget(self.request)
-        self.content.addWidget(self.found)
+        # A card grows upwards, which would move the box while it is typed in.
+        steady = framed(column(self.request, self.found, self.remark, "stretch"))
+        steady.setFixedHeight(_SHOWN * _ROW + 130)
+        self.content.addWidget(steady)
         self.fetching = self.add_button("Download the model", "Downloading from Hugging Face…", self._fetch)
         self.fetching.hide()
         self.request.textChanged.connect(self.submit)

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from plait.editor.kit.card import Card
 from plait.editor.kit.catalog import dragged_node
 from plait.editor.kit.lists import Row
+from plait.editor.kit.widgets import focus_first
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.values import Json
@@ -77,6 +78,10 @@ class Skills(QObject):
 
     def rows(self) -> Iterator[Row]:
         yield Row("SKILLS")
+        if self.entries:
+            yield Row("Match a request", "", "target", "accent", self.match)
+        yield Row("New skill", "", "plus", "accent", self.create)
+        yield Row("Install a skill", "", "download", "accent", self.install)
         for domain, group in groupby(self.entries, lambda entry: entry.domain):
             entries = list(group)
             is_open = not domain or (len(self.entries) <= _MOST_OPEN) != (domain in self._toggled)
@@ -87,10 +92,6 @@ class Skills(QObject):
         for file, problem in {problem.file or "": problem for problem in reversed(self.errors)}.items():
             title = file.removeprefix("skills/")
             yield Row(title, "error", "alert-circle", "bad", partial(self.mend, file), str(problem))
-        if self.entries:
-            yield Row("Match a request", "", "target", "accent", self.match)
-        yield Row("New skill", "", "plus", "accent", self.create)
-        yield Row("Install a skill", "", "download", "accent", self.install)
 
     def found(self, query: str) -> list[Row]:
         """Those that hold the words anywhere, as in a description or an example."""
@@ -115,6 +116,10 @@ class Skills(QObject):
         self._toggled ^= {domain}
         self.changed.emit()
 
+    def _ask(self, card: Card) -> None:
+        self.show_card(card)
+        focus_first(card)
+
     def open(self, key: str, page: str = "About") -> None:
         from plait.editor.library.skills.card import SkillCard
 
@@ -128,7 +133,7 @@ class Skills(QObject):
     def create(self) -> None:
         from plait.editor.library.skills.new_card import NewSkillCard
 
-        self.show_card(NewSkillCard(self))
+        self._ask(NewSkillCard(self))
 
     def from_selection(self) -> None:
         from plait import editing
@@ -138,14 +143,14 @@ class Skills(QObject):
         if sheet is None or not (nodes := sheet.selected_nodes):
             raise Invalid.because("nothing-selected", "Select the nodes that are to become a skill first.")
         editing.extract(sheet.plan, nodes, "part.yaml")  # A refusal comes before the questions.
-        self.show_card(NewSkillCard(self, sheet, nodes))
+        self._ask(NewSkillCard(self, sheet, nodes))
 
     def match(self) -> None:
         from plait.editor.library.skills.match_card import MatchCard
 
-        self.show_card(MatchCard(self))
+        self._ask(MatchCard(self))
 
     def install(self, updating: str = "") -> None:
         from plait.editor.library.skills.install_card import InstallCard
 
-        self.show_card(InstallCard(self, updating))
+        self._ask(InstallCard(self, updating))
