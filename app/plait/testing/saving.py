@@ -12,6 +12,7 @@ from plait.folders import STATE_FOLDER, name_in
 from plait.testing.cases import FORMAT, Case, Suite, suite_in
 from plait.testing.recording import record
 from plait.testing.subjects import tests_for_run
+from plait_engine import limits
 from plait_engine.document.edits import InsertText, edit, extent
 from plait_engine.document.extents import Source
 from plait_engine.document.files import read_text, write_text
@@ -96,7 +97,15 @@ async def save_run(trace: Trace, checked: Checked, name: str | None = None) -> S
             raise Invalid.because("duplicate-id", message, suite.document.file)
         names = (case.name if number == 1 else f"{case.name} ({number})" for number in count(1))
         written["name"] = next(free for free in names if free not in taken)
-        replace(_spaced(edit(suite.document, InsertText(("tests",), case_text(suite.document, written)))))
+        text = case_text(suite.document, written)
+        # With room for its indentation and line endings.
+        if len(f"{suite.document.text}{text}".encode()) + 8 * text.count("\n") > limits.FILE_BYTES:
+            message = (
+                f"With this case the file would pass {limits.FILE_BYTES // limits.MEGABYTE} MB. "
+                "Save a run on a smaller input, or take out cases that are no longer needed."
+            )
+            raise Invalid.because("too-large", message, suite.document.file)
+        replace(_spaced(edit(suite.document, InsertText(("tests",), text))))
     return Saved(path, written["name"], hidden, True)
 
 
