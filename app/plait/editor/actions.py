@@ -103,6 +103,11 @@ MENUS: dict[str, list[Entry | None]] = {
         Entry("Wrap in a loop", lambda w: w.canvas.commands.wrap("loop"), "L", "repeat", True),
         Entry("Wrap in a parallel", lambda w: w.canvas.commands.wrap("parallel"), "P", "call-split", True),
         Entry("Extract to a workflow…", lambda w: w.canvas.commands.extract(), "E", "sitemap", True),
+        Entry(
+            "Turn into a skill…",
+            lambda w: w.library.resources.skills.from_selection(),
+            glyph="school-outline",
+        ),
         Entry("Move into a frame…", lambda w: w.canvas.commands.move_to_frame(), "M", on_canvas=True),
         Entry("Collapse or expand", lambda w: w.canvas.commands.fold(), "X", "arrow-collapse", True),
         Entry("Open the called workflow", lambda w: w.files.open_callee()),
@@ -152,9 +157,13 @@ MENUS: dict[str, list[Entry | None]] = {
         Entry("Start the server", lambda w: w.server.start(), glyph="server"),
         Entry("Stop the server", lambda w: w.server.stop()),
         Entry("Open the approval page", lambda w: w.server.open_approvals()),
-        None,
+    ],
+    "Library": [
         Entry("Connect a model…", lambda w: w.library.resources.connect_model(), glyph="creation"),
         Entry("Add an MCP server…", lambda w: w.library.resources.add_server(), glyph="server"),
+        Entry("New skill…", lambda w: w.library.resources.skills.create(), glyph="school-outline"),
+        Entry("Install a skill…", lambda w: w.library.resources.skills.install(), glyph="download"),
+        Entry("Match a request to skills…", lambda w: w.library.resources.skills.match(), glyph="target"),
         Entry("Check the project", lambda w: w.library.resources.check(), glyph="stethoscope"),
     ],
     "Debug": [
@@ -227,7 +236,8 @@ MENUS: dict[str, list[Entry | None]] = {
 
 CANVAS_MENU = (
     *("Add node…", "Add note", "Paste", None, "Connect…", "Rename…", "Copy", "Duplicate", "Delete", None),
-    *("Wrap in a loop", "Wrap in a parallel", "Extract to a workflow…", "Collapse or expand", None),
+    *("Wrap in a loop", "Wrap in a parallel", "Extract to a workflow…", "Turn into a skill…"),
+    *("Collapse or expand", None),
     *(
         "Set or clear a breakpoint",
         "Pin or unpin the output",
