@@ -39,12 +39,12 @@ async def test_what_is_left_keeps_its_settings_and_fails_only_when_reached(impor
 def test_a_node_that_would_not_be_valid_or_is_damaged_or_unknown_is_left(imported):
     nodes = {
         "start": start(),
-        "a": template("{{ [1] | random }}"),
+        "a": template("{% include 'other' %}"),
         "b": {"type": "llm"},
         "c": {"type": "new"},
     }
     reasons = [node.reason for node in imported(nodes, left="abc").report.left]
-    assert ["random" in reasons[0], "damaged" in reasons[1], '"new"' in reasons[2]] == [True] * 3
+    assert ["not valid" in reasons[0], "damaged" in reasons[1], '"new"' in reasons[2]] == [True] * 3
 
 
 def test_ids_come_from_titles_and_notes_and_places_go_to_the_layout(tmp_path):

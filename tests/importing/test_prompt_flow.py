@@ -124,3 +124,32 @@ def test_what_needs_prompt_flow_itself_or_lies_outside_is_left(flow_of, tmp_path
     assert [node.id for node in flow.report.left] == ["a", "b", "c", "d"]
     assert "private" not in flow.everything()
     assert key not in flow.everything()
+
+
+async def test_constants_written_as_text_are_read_by_their_types(flow_of):
+    graph = """\
+    inputs: {times: {type: int, default: "2"}}
+    outputs: {all: {reference: "${show.output}"}}
+    nodes:
+    - name: show
+      type: python
+      source: {path: show.py}
+      inputs: {times: "${inputs.times}", top: "3", strict: "False", tags: '["a"]', code: 7, name: "7", by: ""}
+    """
+    body = "(times: int, top: int, strict: bool, tags: list, code: str, name: str, by: str = 'date'):"
+    flow = flow_of(graph, {"show.py": tool(f"{body}\n    return [times, top, strict, tags, code, name, by]")})
+    assert (await flow.run(live=True)).outputs == {"all": [2, 3, False, ["a"], "7", "7", "date"]}
+
+
+def test_json_mode_is_kept_and_an_option_that_is_not_is_told(flow_of):
+    graph = """\
+    inputs: {p: {type: double}}
+    nodes:
+    - name: ask
+      type: llm
+      source: {path: ask.jinja2}
+      inputs: {model: gpt-4o, response_format: {type: json_object}, top_p: "${inputs.p}"}
+    """
+    flow = flow_of(graph, {"ask.jinja2": "# user:\nJSON, please."})
+    assert "json_object" in (flow.folder / "plait.yaml").read_text()
+    assert [remark.text for remark in flow.report.remarks] == ["These model options were not kept: top_p."]

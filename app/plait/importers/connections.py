@@ -16,7 +16,16 @@ _VENDORS = {"google": "gemini", "tongyi": "qwen", "zhipuai": "zhipu", "azure_ope
 _VENDORS |= {"mistralai": "mistral", "lm_studio": "lmstudio"}
 _GEMINI = {"top_p": "topP", "top_k": "topK", "stop": "stopSequences"}
 _ANTHROPIC = {"top_p": "top_p", "top_k": "top_k", "stop": "stop_sequences"}
-_OPENAI = ("top_p", "stop", "seed", "presence_penalty", "frequency_penalty", "reasoning_effort", "logit_bias")
+_OPENAI: tuple[str, ...] = (
+    "top_p",
+    "stop",
+    "seed",
+    "presence_penalty",
+    "frequency_penalty",
+    "reasoning_effort",
+    "logit_bias",
+)
+_OPENAI += ("response_format", "enable_thinking")
 _NEUTRAL = {"top_p": 1, "presence_penalty": 0, "frequency_penalty": 0}
 
 
@@ -58,6 +67,8 @@ class Connections:
         vendor = _name(vendor.rpartition("/")[2], "vendor")
         provider = _VENDORS.get(vendor, vendor)
         names = {"gemini": _GEMINI, "anthropic": _ANTHROPIC}.get(provider, {key: key for key in _OPENAI})
+        if not isinstance(options.get("response_format"), dict):  # such as Dify's own "XML"
+            names = {key: name for key, name in names.items() if key != "response_format"}
         kept = {
             names[key]: value for key, value in options.items() if key in names and value != _NEUTRAL.get(key)
         }

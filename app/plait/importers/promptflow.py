@@ -20,7 +20,7 @@ from plait.importers.expressions import Unconvertible, Value, keyed, literal, pl
 from plait.importers.promptflow_code import Code
 from plait.importers.secrets import MARK, Secrets
 from plait_engine.errors import Invalid, listed
-from plait_engine.values import Json
+from plait_engine.values import Json, from_json
 
 FILE = "flow.dag.yaml"
 
@@ -31,7 +31,7 @@ _TURNS = re.compile(
 )
 _OPENS, _CLOSES = (re.compile(rf"\{{%[-+]?\s*{end}(?:for|if)\b") for end in ("", "end"))
 _TYPES = {"int": "integer", "double": "number", "bool": "boolean", "list": "array", "object": "object"}
-_OPTIONS = ("top_p", "stop", "seed", "presence_penalty", "frequency_penalty", "logit_bias")
+_OPTIONS = ("top_p", "stop", "seed", "presence_penalty", "frequency_penalty", "logit_bias", "response_format")
 _AS_EXCHANGES = """\
 def main(history):
     return [
@@ -140,6 +140,8 @@ class _Conversion:
             _TYPES.get(given.get("type", ""), "string"),
         )
         kept = {key: given[key] for key in ("description", "enum", "default") if given.get(key) is not None}
+        if "default" in kept:
+            kept["default"] = _parsed(kept["default"], kind)
         self.draft.inputs[new] = {"type": kind, **kept} if kept else kind
         self.inputs[name] = Value.of(keyed("trigger", new), type=kind)
 
@@ -241,8 +243,12 @@ class _Conversion:
         file, function, only_reads = self.code.adopt(str(node.source.get("path")), self.name)
         names = [argument.arg for argument in function.args.args]
         defaults = dict(zip(reversed(names), reversed(function.args.defaults), strict=False))
-        args = {}
+        args, kinds = {}, {one.arg: _kind_of(one.annotation) for one in function.args.args}
         for name, given in (node.inputs or {}).items():
+            if given is None or given == "":  # A field left blank, so the parameter's default holds.
+                continue
+            if name in kinds and not self.value(given):
+                given = _parsed(given, kinds[name])
             if MARK.search(str(given)):
                 raise Unconvertible(f"Its input '{name}' held a secret, which Plait does not pass to code.")
             # In place of a node that was passed over, a parameter gets its default.
@@ -271,11 +277,7 @@ class _Conversion:
         args = {
             name: self.filled(inputs.get(name, ""), self.runs) for name in jinja.arguments_for(source, inputs)
         }
-        return {
-            "type": "template",
-            "args": args,
-            "template": jinja.fitted(source, keeps_line_ends=False),
-        }
+        return jinja.node_for(source, args, keeps_line_ends=False)
 
     def prompt(self, node: _Node) -> dict[str, Json]:
         return self.rendered(self.code.text(str(node.source.get("path"))), node.inputs or {})
@@ -313,15 +315,19 @@ class _Conversion:
         if not isinstance(model, str) or _REFERENCE.fullmatch(model):
             raise Unconvertible("Its model is not written in the flow.")
         numbers = {
-            key: _number(inputs[key]) for key in ("temperature", "max_tokens", *_OPTIONS) if key in inputs
+            key: _parsed(inputs[key], "object")
+            for key in ("temperature", "max_tokens", *_OPTIONS)
+            if key in inputs
         }
         is_azure = node.provider == "AzureOpenAI" or (node.provider is None and "deployment_name" in inputs)
         options = {key: value for key, value in numbers.items() if key in _OPTIONS and not self.value(value)}
-        name, _ = self.draft.connections.model("azure" if is_azure else "openai", model, options, self.name)
-        if "json" in str(inputs.get("response_format")):
-            self.draft.remark(
-                self.name, "Its response_format was not kept. For parsed JSON, give it an 'output_schema'."
-            )
+        if options.get("response_format") == {"type": "text"}:
+            del options["response_format"]
+        name, dropped = self.draft.connections.model(
+            "azure" if is_azure else "openai", model, options, self.name
+        )
+        if dropped := dropped + [key for key in _OPTIONS if self.value(numbers.get(key))]:
+            self.draft.remark(self.name, f"These model options were not kept: {listed(dropped)}.")
         return {"model": name} | {
             k: self.filled(v, self.runs) for k, v in numbers.items() if k not in _OPTIONS
         }
@@ -357,7 +363,16 @@ class _Conversion:
         return str(fields["value"]) if fields["type"] == "set" else f"${{{self.add(fields, suffix).id}}}"
 
 
-def _number(value: Json) -> Json:
-    """Prompt flow's editor writes numbers as text."""
-    is_number = isinstance(value, str) and re.fullmatch(r"-?\d+(?:\.\d+)?", value)
-    return (float(value) if "." in value else int(value)) if is_number else value
+def _kind_of(annotation: ast.expr | None) -> str:
+    is_text = annotation and re.match(r"(?:(?:typing\.)?(?:Optional|Union)\[)?str\b", ast.unparse(annotation))
+    return "string" if is_text else "object"
+
+
+def _parsed(value: Json, kind: str) -> Json:
+    """Prompt flow's editor writes any constant as text, which a run reads by the type that it is for."""
+    if kind == "string":
+        return str(value)
+    with suppress(ValueError):
+        if isinstance(value, str):
+            return from_json(value.lower() if value.lower() in ("true", "false") else value)
+    return value

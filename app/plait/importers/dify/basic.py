@@ -37,6 +37,7 @@ def as_graph(export: Json) -> Json:
         "model": settings["model"],
         "prompt_template": turns,
         "memory": is_chat and {"window": {}},
+        "vision": {"enabled": True},
     }
     search = settings.get("dataset_configs") or {}
     datasets = [one["dataset"] for one in (search.get("datasets") or {}).get("datasets") or ()]

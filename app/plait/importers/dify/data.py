@@ -1,12 +1,13 @@
 """The nodes that take values in, reshape them and give them out."""
 
 import re
+from math import inf
 
 from plait.editing.naming import free_name
 from plait.importers import python
 from plait.importers.cases import ALWAYS
 from plait.importers.dify.variables import Slot, constant, zero
-from plait.importers.dify.work import Work, typed
+from plait.importers.dify.work import Work, refuse_files, typed
 from plait.importers.expressions import Unconvertible, Value, combined, keyed, literal, needed, plain
 from plait.importers.secrets import MARK
 from plait_engine.values import Json
@@ -55,10 +56,16 @@ def _input(work: Work, name: str, kind: str, variable: Json) -> Value:
         schema["enum"] = variable["options"]
     elif kind == "string" and variable.get("max_length"):
         schema["maxLength"] = int(variable["max_length"])
+    default = None if "file" in kind else variable.get("default")
+    if kind == "string" and default is not None:
+        default = str(default)
+        # Dify keeps a default whose option has gone, or that has become too long.
+        if default not in schema.get("enum", [default]) or len(default) > schema.get("maxLength", inf):
+            default = None
     if MARK.search(str(variable.get("default"))):
         work.draft.remark(None, f"The default of the input '{name}' held a secret, and was taken out.")
-    elif variable.get("default") not in (None, "") and "file" not in kind:
-        schema["default"] = typed(variable["default"], kind)
+    elif default not in (None, ""):
+        schema["default"] = typed(default, kind)
     elif not variable.get("required"):
         has_zero = kind in ("string", "boolean", "array[file]") and "enum" not in schema
         schema["default"] = zero(kind) if has_zero else None
@@ -113,6 +120,7 @@ def code(work: Work) -> None:
     marks = {one["variable"]: work.variables.secret(one["value_selector"]) for one in variables}
     secrets = {name: MARK.findall(mark)[0] for name, mark in marks.items() if mark}
     arguments = work.arguments([one for one in variables if one["variable"] not in secrets])
+    refuse_files(arguments)
     fields: dict[str, Json] = {"type": "code"}
     if python.only_reads(tree):
         fields["side_effect"] = "readonly"

@@ -1,13 +1,13 @@
 """The nodes that ask a model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from plait.importers.dify import tools
 from plait.importers.dify.data import json_type
 from plait.importers.dify.export import REFERENCE
 from plait.importers.dify.variables import constant, zero
-from plait.importers.dify.work import Work
+from plait.importers.dify.work import FILES, Work
 from plait.importers.drafting import Exit
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
 from plait_engine.errors import listed
@@ -21,6 +21,7 @@ _TOKEN_LIMITS = (
     "max_completion_tokens",
     "num_predict",
 )
+_UPLOADS = ["sys", "files"]
 _STRATEGIES = ("function_calling", "ReAct", "mcp_sse_function_calling", "mcp_sse_ReAct")
 
 
@@ -31,8 +32,12 @@ def _model(work: Work, settings: Json) -> dict[str, Json]:
     for key in ("temperature", *_TOKEN_LIMITS):
         if key in options:
             fields["temperature" if key == "temperature" else "max_tokens"] = options.pop(key)
+    # The other nodes ask for a format of their own, which this one would override.
+    is_plain = work.source.type == "llm" and not work.data.get("structured_output_enabled")
     if options.get("response_format") == "text":
         del options["response_format"]
+    elif options.get("response_format") == "json_object" and is_plain:
+        options["response_format"] = {"type": "json_object"}
     if not (model := settings.get("name") or settings.get("model")):
         raise Unconvertible("No model is chosen for it.")
     name, dropped = work.draft.connections.model(settings["provider"], str(model), options, work.name)
@@ -50,15 +55,53 @@ def _history(work: Work, memory: Json) -> Value | None:
     return history.through(f"slice({{}}, -{2 * size})", history.type) if size else history
 
 
-def _images(work: Work) -> dict[str, Json]:
-    vision, export = work.data.get("vision") or {}, work.variables.export
-    selector = (vision.get("configs") or {}).get("variable_selector") or ["sys", "files"]
-    uploads = export.features.get("file_upload") or {}
-    takes_files = uploads.get("enabled") or (uploads.get("image") or {}).get("enabled")
-    if not vision.get("enabled") or (selector == ["sys", "files"] and not takes_files):
-        return {}
-    files = work.value(selector)
-    return {"images": work.read(files, "[]")} if files.options else {}
+def _kinds_of_file(work: Work, selector: list[str]) -> list[str]:
+    """What the app lets its user put into a file variable."""
+    export = work.variables.export
+    if selector[-1] == "sys.files" or selector == _UPLOADS:
+        uploads = export.features.get("file_upload") or {}
+        if uploads.get("enabled"):
+            return uploads.get("allowed_file_types") or ["image"]
+        return ["image"] if (uploads.get("image") or {}).get("enabled") else []
+    source = export.nodes.get(selector[0])
+    fields = source.data.get("variables") or () if source and source.type == "start" else ()
+    field: Json = next((one for one in fields if one["variable"] == selector[1]), {})
+    return field.get("allowed_file_types") or ["unknown"]
+
+
+def _images(work: Work, named: Iterable[list[str]] = ()) -> dict[str, Json]:
+    """`named` are the files that a prompt names. Dify sends their content, with or without vision."""
+    vision = work.data.get("vision") or {}
+    seen = (vision.get("configs") or {}).get("variable_selector") or _UPLOADS
+    selectors = [list(map(str, seen))] if vision.get("enabled") else []
+    for selector in named:
+        if selector == _UPLOADS:  # Dify's default question names these, even for a model that cannot see.
+            if selector not in selectors and _kinds_of_file(work, selector):
+                work.remark("The files that a user attaches are not sent to its model.")
+        elif _kinds_of_file(work, selector) != ["image"]:
+            raise Unconvertible(
+                f"Its prompt holds the file '{selector[-1]}', and Plait sends a model only text and "
+                "pictures. Read the file with file.extract first."
+            )
+        elif selector not in selectors:
+            selectors.append(selector)
+    files = [work.value(selector) for selector in selectors if _kinds_of_file(work, selector)]
+    if len(files) > 1:
+        raise Unconvertible("It shows its model the pictures of several variables. Join them under 'images'.")
+    return {"images": work.read(files[0], "[]")} if files and files[0].options else {}
+
+
+def _without_files(work: Work, text: Json, files: list[list[str]]) -> str:
+    """Moves the file variables of a prompt to `files`."""
+
+    def moved(found: re.Match[str]) -> str:
+        selector = found[1].split(".")
+        if selector != _UPLOADS and work.variables.value(selector, work.source).type not in FILES:
+            return found[0]
+        files.append(selector)
+        return ""
+
+    return REFERENCE.sub(moved, str(text or ""))
 
 
 def _context(work: Work) -> Value:
@@ -75,7 +118,7 @@ def _context(work: Work) -> Value:
     return value.through('join({}, "\\n")', "string") if value.type == "array[string]" else value
 
 
-def _turns(work: Work, history: Value | None) -> Iterator[tuple[str, str]]:
+def _turns(work: Work, history: Value | None, files: list[list[str]]) -> Iterator[tuple[str, str]]:
     written, known = work.data["prompt_template"], {"context": _context(work)}
     if isinstance(written, dict):  # A completion model's one prompt.
         written, known["histories"] = [{**written, "role": "user"}], history or Value()
@@ -89,7 +132,7 @@ def _turns(work: Work, history: Value | None) -> Iterator[tuple[str, str]]:
                 else work.read(work.add(fields, turn["role"]).value())
             )
         else:
-            text = work.text(turn.get("text"), known)
+            text = work.text(_without_files(work, turn.get("text"), files), known)
         if text.strip():
             yield turn["role"], text.strip()
 
@@ -97,11 +140,12 @@ def _turns(work: Work, history: Value | None) -> Iterator[tuple[str, str]]:
 def llm(work: Work) -> None:
     data = work.data
     model, history = _model(work, data["model"]), _history(work, data.get("memory"))
-    turns, fields = list(_turns(work, history)), dict[str, Json]()
+    files: list[list[str]] = []
+    turns, fields = list(_turns(work, history, files)), dict[str, Json]()
     if history and isinstance(data["prompt_template"], list):
         query = data["memory"].get("query_prompt_template") or "{{#sys.query#}}"
         turns.append(
-            ("user", work.text(query.replace("{{#sys.files#}}", ""), {"context": _context(work)}).strip())
+            ("user", work.text(_without_files(work, query, files), {"context": _context(work)}).strip())
         )
     else:
         history = None
@@ -115,7 +159,7 @@ def llm(work: Work) -> None:
         history = history.through(f"{examples.id} + {{}}", history.type)
     if history or messages:
         fields["messages"] = work.read(history) if history else messages
-    fields |= {"prompt": prompt, **_images(work)}
+    fields |= {"prompt": prompt, **_images(work, files)}
     is_structured = data.get("structured_output_enabled") and data.get("structured_output")
     if is_structured:
         fields["output_schema"] = data["structured_output"]["schema"]
@@ -178,6 +222,8 @@ def question_classifier(work: Work) -> None:
         fields["messages"] = work.read(history)
     if instructions := work.text(data.get("instruction")).strip():
         fields["instructions"] = instructions
+    if (data.get("vision") or {}).get("enabled"):
+        work.remark("It now chooses by the text alone, and sees no pictures.")
     if len(routes) > Router.model_fields["shortlist"].default:
         fields["shortlist"] = len(routes)
     step = work.attempt(fields | {"act_from": 0, "ask_from": 0, "routes": routes, "default": []})

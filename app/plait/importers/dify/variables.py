@@ -80,10 +80,11 @@ class Variables:
             words = f"A conversation's first turn counts as {first}, as in the Dify that wrote this export."
             self.draft.remark(None, words)
             return Value.of("int(len(trigger.history) / 2" + " + 1" * first + ")", type="number")
-        inputs.setdefault(name, {"type": "string", "default": ""})
-        self.draft.remark(
-            None, f"Dify's sys.{name} is now the input '{name}', which is empty unless you give it."
-        )
+        # These key what is kept elsewhere, so with a default all users would share it.
+        is_key = name in ("user_id", "conversation_id")
+        inputs.setdefault(name, "string" if is_key else {"type": "string", "default": ""})
+        words = "which each run must be given" if is_key else "which is empty unless you give it"
+        self.draft.remark(None, f"Dify's sys.{name} is now the input '{name}', {words}.")
         return Value.of(keyed("trigger", name), type="string")
 
     def _setting(self, name: str) -> Value:

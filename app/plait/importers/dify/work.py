@@ -8,11 +8,12 @@ from plait.importers.cases import When
 from plait.importers.dify.export import REFERENCE, Source
 from plait.importers.dify.variables import Outputs, Variables
 from plait.importers.drafting import Draft, Exit, Step
-from plait.importers.expressions import Option, Value, joined, keyed, needed, plain
+from plait.importers.expressions import Option, Unconvertible, Value, joined, keyed, needed, plain
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.values import Json, from_json
 
 FAIL_BRANCH = "fail-branch"
+FILES = ("file", "array[file]")
 _ERROR_OUTPUTS = ("error_message", "error_type")
 
 
@@ -109,9 +110,9 @@ class Work:
         if text is not None:
             return {"type": "set", "value": text}
         names = jinja.arguments_for(source, arguments)
+        refuse_files({name: arguments[name] for name in names if name in arguments})
         args = {name: self.read(arguments[name]) if name in arguments else "" for name in names}
-        template = jinja.fitted(source, keeps_line_ends=True)
-        return {"type": "template", **({"args": args} if args else {}), "template": template}
+        return jinja.node_for(source, args, keeps_line_ends=True)
 
     def add(self, fields: dict[str, Json], suffix: str = "") -> Step:
         """Without `suffix`, the node that bears this one's name."""
@@ -156,6 +157,13 @@ class Work:
             self.despite_failure = self.entry
         self.entry = [step.done]
         return step
+
+
+def refuse_files(arguments: dict[str, Value]) -> None:
+    """Dify gives code and templates a file as an object, with its name, size and address."""
+    for name, value in arguments.items():
+        if value.type in FILES:
+            raise Unconvertible(f"It looks into the file '{name}', and in Plait a file is only its path.")
 
 
 def typed(value: Json, type: str) -> Json:
