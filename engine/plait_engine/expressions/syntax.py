@@ -23,6 +23,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPENING = re.compile(r"\$?\$\{")
+_BARE = re.compile(r"\$\{([^\W\d]\w{0,99})\}")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\.", re.DOTALL)
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": "\r", "\\\\": "\\", '\\"': '"', "\\'": "'"}
 _MENDS = {
@@ -88,17 +89,26 @@ def split_template(text: str) -> Iterator[str | list[Token]]:
             yield "${"
             position = opening.end()
             continue
-        tokens = []
-        for token in tokens_from(text, opening.start()):
-            tokens.append(token)
-            if token.text == "}":
-                break
-        else:
-            raise BadExpression("A ${ is never closed. Add }, or write $${ for a literal ${.")
+        tokens = _hole_at(text, opening.start())
         yield tokens
-        position = tokens[-1].end
+        position = tokens[-1].start + 1
     if position < len(text):
         yield text[position:]
+
+
+def _hole_at(text: str, start: int) -> list[Token]:
+    if (bare := _BARE.match(text, start)) and bare[1] not in KEYWORDS:
+        return [
+            Token("sign", "${", start),
+            Token("name", bare[1], start + 2),
+            Token("sign", "}", bare.end(1)),
+        ]
+    tokens = []
+    for token in tokens_from(text, start):
+        tokens.append(token)
+        if token.text == "}":
+            return tokens
+    raise BadExpression("A ${ is never closed. Add }, or write $${ for a literal ${.")
 
 
 def constant(token: Token) -> Json:
