@@ -94,11 +94,6 @@ def error_route(value: Json) -> Json:
     return None if value is None else [] if value == "continue" else id_list(value)
 
 
-def _nobody() -> list[str]:
-    """Pydantic takes 4 ms to find the signature of `list` itself, and copies a plain [] slowly."""
-    return []
-
-
 class Node(Section):
     """A node type is one subclass of this, with documented fields and `run`."""
 
@@ -129,10 +124,10 @@ class Node(Section):
         None, description="Seconds allowed for each attempt. On an approval, the time to decide."
     )
     after: Annotated[Ids, Order(), _ORDER] = Field(
-        default_factory=_nobody, description="Nodes that must all succeed first."
+        default_factory=list, description="Nodes that must all succeed first."
     )
     after_any: Annotated[Ids, Order(any_one=True), _ORDER] = Field(
-        default_factory=_nobody, description="Nodes to wait for, of which one must succeed."
+        default_factory=list, description="Nodes to wait for, of which one must succeed."
     )
     join: Annotated[Literal["all", "any"] | None, _ORDER] = Field(
         None, description="When several routes lead here: whether all must be taken, or any one."
