@@ -91,6 +91,11 @@ class Activities:
                     raise Failure("The tool has stopped being read-only, so it was not called. Run again.")
                 else:
                     end = await send_read(call, order, attempts)
+            except asyncio.CancelledError:
+                # The SDK would log a stack for each read whose run has ended. Nobody gets this report.
+                if (why := activity.cancellation_details()) and why.not_found:
+                    return Report(unanswered(order, "lost", Failure("It was cancelled."), time.time()))
+                raise
             except Exception as fault:
                 # Temporal would keep any other exception's text and stack, which nothing has scrubbed.
                 failure = (

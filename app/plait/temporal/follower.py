@@ -1,7 +1,6 @@
 """Follows a run that Temporal carries, so that it looks to this process like one of its own."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,9 +15,15 @@ from plait_engine.journal import Journal
 from plait_engine.planning import Plan
 
 # Each look costs a worker a query, so a busy run is not asked after every step.
-_LOOK_SECONDS = 0.1
-_RETRY_SECONDS = 1
-_SLOW_START_SECONDS = 4
+_LOOK_SECONDS = 0.5
+_SLOW_START_SECONDS, _SILENT_SECONDS = 5, 30
+
+
+async def _until(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    event.clear()
 
 
 class Follower:
@@ -69,40 +74,34 @@ class Follower:
         watching = asyncio.create_task(self._watch())
         try:
             while not self._is_at_rest:
-                await self._moved.wait()
-                self._moved.clear()
-                began = time.monotonic()
+                # A long silence may mean that the last worker has gone, which a look finds out.
+                await _until(self._moved, _SILENT_SECONDS)
                 try:
                     await self._look()
                 except Unavailable as problem:
                     self._say(problem.diagnostics[0].message)
-                    await asyncio.sleep(_RETRY_SECONDS)
                     self._moved.set()
                 if not self._is_at_rest:
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_LOOK_SECONDS - (time.monotonic() - began)):
-                            await self._closed.wait()
-                    self._closed.clear()
+                    await _until(self._closed, _LOOK_SECONDS)
         finally:
             self.carrying = False
             watching.cancel()
 
     async def _watch(self) -> None:
-        copy, service = self.writer, self.writer.service
-        slow = asyncio.get_running_loop().call_later(
-            _SLOW_START_SECONDS, self._say, service.no_worker(copy.place)
-        )
+        copy, service, loop = self.writer, self.writer.service, asyncio.get_running_loop()
+        slow = loop.call_later(_SLOW_START_SECONDS, self._say, service.no_worker(copy.place))
         try:
             while True:
                 with suppress(Invalid):  # The next look meets the same fault, and reports it.
-                    async for fault in service.changes(copy.place):
+                    async for is_closing, fault in service.changes(copy.place):
                         slow.cancel()
                         self._moved.set()
+                        if is_closing:
+                            self._closed.set()
                         if fault:
                             self._say(f"A worker could not carry run {copy.run_id}, and tries again: {fault}")
                 self._moved.set()
-                self._closed.set()
-                await asyncio.sleep(_RETRY_SECONDS)
+                await asyncio.sleep(_LOOK_SECONDS)
         finally:
             slow.cancel()
 
@@ -123,6 +122,7 @@ class Follower:
         finally:
             self._stopping = None
             self._moved.set()
+            self._closed.set()
 
     def abandon(self) -> None:
         self.carrying = False

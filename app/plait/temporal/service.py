@@ -63,6 +63,13 @@ class Place(NamedTuple):
         return f"plait-{self.run_id}" + (f"-{self.generation}" if self.generation > 1 else "")
 
 
+class Change(NamedTuple):
+    """`fault` is what keeps a worker from carrying the run."""
+
+    is_closing: bool = False
+    fault: str = ""
+
+
 class Service:
     def __init__(self, client: sdk.Client, address: Address) -> None:
         self.client, self.address = client, address
@@ -186,22 +193,20 @@ class Service:
                             raise
                     await asyncio.sleep(0.05)
 
-    async def changes(self, place: Place) -> AsyncIterator[str]:
-        """Yields whenever the run may have moved: "", or what keeps a worker from carrying it."""
+    async def changes(self, place: Place) -> AsyncIterator[Change]:
+        """Yields whenever the run may have moved, until its workflow has closed."""
         execution = None
         with self._explained(place):
             while execution != "":
-                handle = self._handle(place, execution)
-                async for event in handle.fetch_history_events(wait_new_event=True):
+                async for event in self._handle(place, execution).fetch_history_events(wait_new_event=True):
                     failed = event.workflow_task_failed_event_attributes
                     if event.event_type == EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED:
-                        yield ""
+                        yield Change()
                     elif failed.failure.message and failed.cause not in _HARMLESS:
-                        yield failed.failure.cause.message or failed.failure.message
-                    execution = (
-                        event.workflow_execution_continued_as_new_event_attributes.new_execution_run_id
-                    )
-        yield ""
+                        yield Change(fault=failed.failure.cause.message or failed.failure.message)
+                    onward = event.workflow_execution_continued_as_new_event_attributes
+                    execution = onward.new_execution_run_id
+                yield Change(is_closing=True)
 
     def no_worker(self, place: Place) -> str:
         address = self.address._replace(queue=place.queue)
