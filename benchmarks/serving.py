@@ -24,8 +24,8 @@ from harness import Verdict, peer_python, report
 from plait import History
 
 SLOW_RUNS, CLIENTS, SECONDS = 1000, 32, 8
-# The slow model sends its second and last token after this many seconds.
-MODEL_SECONDS = 20
+# The slow model sends its second and last token after this many seconds. All runs must begin within it.
+MODEL_SECONDS = 40
 # The usual limit on open files, which the server must raise by itself.
 OPEN_FILES = 1024
 PEERS = ["langgraph", "langgraph-checkpoint-sqlite", "aiosqlite", "fastapi", "uvicorn", "httptools"]

@@ -40,6 +40,14 @@ async def test_a_run_is_started_read_listed_and_rated(served):
     assert (offer["id"], offer["inputs"]["required"]) == ("flow", ["name"])
 
 
+async def test_a_body_saved_on_windows_is_read(served):
+    served.write("- {id: said, type: set, value: '${trigger.text}'}")
+    await served.start()
+    body = '{"inputs":\r\n{"text": "好"}}\r\n'.encode("utf-8-sig")
+    answer = await served.caller.post("/v1/workflows/flow/runs", content=body)
+    assert answer.json()["outputs"] == {"said": "好"}
+
+
 async def test_bad_requests_are_explained_and_run_nothing(served):
     served.write(PAYING)
     assert refused(await served.post(amount="many")) == (422, "bad-input")

@@ -1,6 +1,7 @@
 """The HTTP API. Bodies are read and written by msgspec, as everywhere else in Plait."""
 
 import asyncio
+from codecs import BOM_UTF8
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from itertools import chain, islice
@@ -103,7 +104,7 @@ async def _run(service: Service, run_id: str) -> str:
 
 async def _read(request: Request, shape: type[BodyT]) -> BodyT:
     try:
-        body = msgspec.json.decode(await request.body() or b"{}", type=shape)
+        body = msgspec.json.decode((await request.body()).removeprefix(BOM_UTF8) or b"{}", type=shape)
         check(body)
     except (ValueError, RecursionError, Failure) as fault:
         cause = str(fault).removeprefix("too-large: ").rstrip(".")
