@@ -188,3 +188,38 @@ def test_kills_at_any_moment_leave_an_eval_that_can_end(lab, server, command):
     assert [cell["state"] for cell in result["cells"]] == ["passed"] * 300
     assert len(server.requests) <= 300 + kills * 4
     assert not (lab.root / "made").exists()
+
+
+@pytest.mark.parametrize(
+    ("reply", "state"),
+    [
+        ({"status": 404}, "failed"),
+        ({"status": 429}, "error"),
+        ({"status": 503}, "error"),
+        ({"drop": True}, "error"),
+    ],
+)
+async def test_a_server_that_gives_no_answer_is_no_score(lab, server, reply, state):
+    server.replies[:] = [reply]
+    node = {"id": "answer", "type": "http", "method": "POST", "side_effect": "readonly", "body": {"a": 1}}
+    lab.write([node | {"url": f"{server.url}/chat"}], data=[{"expected": "yes"}], scorers="contains")
+    assert [cell.state for cell in (await lab.run()).cells] == [state]
+    server.replies[:] = [{"body": "yes"}]
+    assert [cell.state for cell in (await lab.run()).cells] == ["passed"]
+
+
+async def test_a_server_that_is_down_is_no_score(lab):
+    with ModelServer([]) as server:
+        lab.write(
+            [{"id": "answer", "type": "http", "url": server.url}], data=[{"expected": "yes"}], scorers="exact"
+        )
+    [cell] = (await lab.run()).cells
+    assert (cell.state, "cannot be reached" in cell.error) == ("error", True)
+
+
+async def test_a_call_that_the_node_retries_with_success_is_scored(lab, server):
+    server.replies[:0] = [{"status": 500, "times": 1}]
+    node = ASKS["nodes"][0] | {"retry": 1}
+    lab.write(ASKS | {"nodes": [node]}, data=[{"question": "1", "expected": "yes"}], scorers="exact")
+    [cell] = (await lab.run(variants="current")).cells
+    assert (cell.state, len(server.requests)) == ("passed", 2), cell.reason

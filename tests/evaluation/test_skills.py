@@ -114,3 +114,10 @@ async def test_end_to_end_holds_a_conversation(lab, sent):
 def test_a_skill_gets_a_first_file(lab, sent):
     assert lab("--init", "skills/refund").status == 0
     assert [row.get("skill") for row in lab("--rows", "--json").json["rows"]] == [None, "refund", "none"]
+
+
+def test_a_row_that_expects_no_known_skill_is_refused(lab, sent):
+    rows = [{"message": "a", "skill": "none"}, {"message": "b", "skill": "Refunds"}]
+    lab.write(file="skills/evals.yaml", kind="intent", data=rows)
+    outcome = lab()
+    assert (outcome.status, "no skill 'Refunds'. Did you mean 'refund'?" in outcome.err) == (2, True)

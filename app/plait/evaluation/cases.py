@@ -18,7 +18,7 @@ from plait_engine.inputs import check_inputs
 from plait_engine.planning import Plan
 from plait_engine.values import Json, as_text, excerpt
 
-_MOST_FAULTS = 20
+MOST_FAULTS = 20
 
 
 class Template(NamedTuple):
@@ -102,7 +102,7 @@ class Casting:
                 problems.append(record.fault(str(fault)))
             except Invalid as refusal:
                 problems += (record.fault(one.message) for one in refusal.diagnostics)
-            if len(problems) >= _MOST_FAULTS:
+            if len(problems) >= MOST_FAULTS:
                 break
         if problems:
             raise Invalid(problems)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -11,7 +12,7 @@ from msgspec import structs
 from plait.checking import Checked
 from plait.evaluation import datasets, skills, standins
 from plait.evaluation.baselines import PASSED
-from plait.evaluation.cases import Case, Casting, Scoring, Template
+from plait.evaluation.cases import MOST_FAULTS, Case, Casting, Scoring, Template
 from plait.evaluation.places import subject_of
 from plait.evaluation.scorers import SCORERS
 from plait.evaluation.sections import MOST_RUNS, EvalSection, Variation, eval_names
@@ -126,6 +127,8 @@ class _Loader:
             self.report(("inputs", name), f"The workflow has no input '{name}'. {mend}", "bad-input")
         self.problems += standins.faults_in(section.answers, casting.plans, self.document, self.keys)
         records = self._records(section.data, first.runnable().file, casting.wanted)
+        if section.kind in skills.OF_THE_LIBRARY and not section.scorers:
+            self.problems += islice(skills.unknown_skills(self.root, records), MOST_FAULTS)
         if (runs := len(records) * len(variants) * section.repeats) > MOST_RUNS:
             message = f"This makes {runs:,} runs, and an eval may make {MOST_RUNS:,}. Split its data."
             self.report(("data",), message, "too-large")

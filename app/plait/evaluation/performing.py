@@ -1,5 +1,6 @@
 """Carries one run of an eval, on its own journal. What that already holds is never asked for again."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
@@ -24,6 +25,8 @@ from plait_engine.values import Json
 _BY = "the eval"
 # An answer that is refused each time would otherwise be given for ever.
 _MOST_QUESTIONS = 5000
+# The journal tells a server that is down or busy from one that refuses only by these words.
+_OUTAGE = re.compile(r"cannot be reached|gave no answer|^\S+ \S+ answered (429|50[234]|52[04])\b")
 
 
 class Performed(NamedTuple):
@@ -40,11 +43,20 @@ def steps_of(trace: Trace) -> Iterator[Step]:
         yield from (entry for entry in span.activity if type(entry) is Step and not entry.superseded)
 
 
+def _had_no_answer(step: Step) -> bool:
+    if not (step.end and step.end.error):
+        return False
+    if step.start.kind == "model":
+        return bool(step.attempts)
+    return not step.start.write and bool(_OUTAGE.search(step.end.error))
+
+
 def trouble_in(trace: Trace) -> str | None:
     """A server that is down, a model that gives no answer, or a write or a question that has none."""
+    latest = {step.start.path: step for step in steps_of(trace)}  # What a retry made good is no trouble.
     for step in steps_of(trace):
         if (end := step.end) and (
-            end.state == "unsent" or (end.error and step.start.kind == "model" and step.attempts)
+            end.state == "unsent" or (step is latest[end.path] and _had_no_answer(step))
         ):
             return f"{end.path}: {end.error}".replace("the case has", "the eval has")
     for path, question in trace.pending.items():

@@ -58,7 +58,7 @@ def figures(result: EvalResult) -> list[list[str]]:
         [f"against {variants[0].variant}", *map(against_first, variants)],
         *([name, *(score_of(one, name) for one in variants)] for name in result.scorers),
         ["cost of a run", *map(cost_of, variants)],
-        ["median time", *(wording.duration(one.seconds) for one in variants)],
+        ["median time", *(wording.duration(one.seconds) if one.runs else "–" for one in variants)],
     ]
     return [line for line in table if any(line[1:])]
 

@@ -46,6 +46,7 @@ class Evaluation:
         budget: float | None = None,
         resume: bool | None = None,
     ) -> None:
+        variants = [variants] if isinstance(variants, str) else variants
         for name in (name for name in variants if name not in spec.variants):
             mend = suggest(name, spec.variants, f"It has {listed(spec.variants)}.")
             raise Invalid.because(

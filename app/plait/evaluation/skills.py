@@ -1,12 +1,15 @@
 """A skill's three kinds of eval, each as a small workflow around it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from plait.checking import check_skill
+from plait.evaluation.datasets import Record, folded
 from plait.evaluation.places import is_skill
 from plait.folders import name_in
+from plait_engine.errors import Diagnostic, listed, suggest
 from plait_engine.skills import ACT, Skill
-from plait_engine.values import Json, to_json
+from plait_engine.values import Json, excerpt, to_json
 from plait_resources.skills.catalog import FOLDER, Catalog
 
 _RIGHT_SKILL = {"name": "skill", "type": "exact", "actual": "${outputs.skill}", "expected": "${row.skill}"}
@@ -30,6 +33,16 @@ def skill_at(root: Path, subject: Path) -> Skill | None:
     if is_skill(subject) or subject.is_dir():
         raise ValueError(f"The skill in {name} cannot be used. `plait skills check` says why.")
     return None
+
+
+def unknown_skills(root: Path, records: list[Record]) -> Iterator[Diagnostic]:
+    """A mistyped name would otherwise pass for a request that was routed wrongly."""
+    known = [*Catalog.at(root).families, "none"]
+    for record in records:
+        named = next((value for key, value in record.values.items() if folded(key) == "skill"), None)
+        if isinstance(named, str) and named.strip() not in known:
+            mend = suggest(named, known, f"Write one of {listed(known)}.")
+            yield record.fault(f"There is no skill '{excerpt(named)}'. {mend}")
 
 
 def workflow_for(
