@@ -147,7 +147,7 @@ def _holds_a_workflow(plan: Plan) -> bool:
 
 def _stamp_of_skills(root: Path) -> object:
     files = [f"{folder}/{name}" for folder, _, names in os.walk(root / SKILLS) for name in names]
-    return {file: _stamp(file) for file in (*files, root / SETTINGS_FILE)}
+    return {file: _stamp(file) for file in (*files, f"{root}/{SETTINGS_FILE}")}
 
 
 def inputs_schema(declared: dict[str, dict[str, Json]] | None) -> dict[str, Json]:
