@@ -173,7 +173,7 @@ class Endpoint:
         cause = self._scrubber.message(cause_of(problem), 200).rstrip(".") or "the connection was dropped"
         mend = "Check that the server is running, and the provider's base_url."
         if (kind := kind_of_loss(problem)) == "timeout":
-            return Failure(f"{self._address} cannot be reached within {CONNECT_SECONDS} s. {mend}")
+            return Passing(f"{self._address} cannot be reached within {CONNECT_SECONDS} s. {mend}", retries=1)
         if kind == "unreachable":
             return Passing(f"{self._address} cannot be reached: {cause}. {mend}", retries=1)
         # With no answer at all, it is most likely a kept-alive connection that the server had closed.

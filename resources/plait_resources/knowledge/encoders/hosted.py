@@ -15,7 +15,7 @@ from plait_resources.knowledge.encoders.port import Vectors, unit
 from plait_resources.knowledge.entries import HostedEmbedding
 from plait_resources.models.answer import Passing, Source, Tokens
 from plait_resources.models.endpoint import Endpoint
-from plait_resources.models.entries import Model, Price, Provider
+from plait_resources.models.entries import Model, Provider
 from plait_resources.models.prices import cost, load_prices
 
 PAUSES = (1.0, 4.0, 15.0)
@@ -73,8 +73,8 @@ class HostedEmbedder:
         if self._charges is None:
             return
         own = self._model
-        price = None if own.price is None else Price(input=own.price, output=0)
-        model = Model(provider=own.provider, model=own.model, price=price)
+        price = None if own.price is None else {"input": own.price, "output": 0}
+        model = Model.model_validate({"provider": own.provider, "model": own.model, "price": price})
         await load_prices(model, self._provider)
         # Without a count, only what is free has a known cost.
         usage = Usage(cost_usd=0.0 if own.price == 0 else None)
