@@ -1,6 +1,7 @@
 """What only a run on Temporal can do, and how other machines come by it."""
 
 import asyncio
+import json
 import ssl
 from contextlib import suppress
 
@@ -10,7 +11,9 @@ from temporalio.client import WorkflowExecutionStatus
 
 import plait
 from plait.temporal import TemporalProject, follower
+from plait_engine.hosts.temporal import courier
 from support.model_server import ModelServer
+from support.orders import Orders
 
 pytestmark = pytest.mark.real
 
@@ -144,6 +147,25 @@ async def test_a_tool_that_stops_being_read_only_is_not_sent_as_a_read(bench):
 
     result = await bench.run("- {id: a, type: tool, tool: look}\n- {id: b, type: tool, tool: look, after: a}")
     assert "stopped being read-only" in result.error and not bench.calls
+
+
+async def test_an_answer_goes_to_the_worker_whose_call_is_open(bench, monkeypatch):
+    monkeypatch.setenv("ORDERS_TOKEN", "letmein-4711")
+    orders = Orders(bench.root, EXTRAS="1")
+    orders.start()
+    try:
+        (bench.root / "plait.yaml").write_text(json.dumps({"mcp": {"servers": {"old": orders.entry("old")}}}))
+        result = await bench.run("- {id: t, type: tool, tool: old.book, args: {who: Li, legs: 6}}")
+        async with bench.open() as other, other.worker(grace=0):
+            for leg in range(1, 6):
+                result = await other.decide(result.run_id, "t", "answer", data={"seat": "1A"})
+                assert f"leg {leg}" in result.pending[0].message
+            await bench.stop_worker()
+            monkeypatch.setattr(courier, "HOLDER_SECONDS", 0.3)
+            result = await other.decide(result.run_id, "t", "answer", data={"seat": "1A"})
+        assert "cut off" in result.pending[0].message and orders.lines("bookings") == ["Li"]
+    finally:
+        orders.stop()
 
 
 async def test_the_namespace_tls_and_the_key_are_settable(temporal, tmp_path):

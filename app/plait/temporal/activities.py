@@ -15,7 +15,7 @@ from plait_engine.errors import Failure, Invalid
 from plait_engine.events import Attempted
 from plait_engine.hosts.sending import not_sent_again, send_read, send_write, unanswered
 from plait_engine.hosts.steps import Answerer, Preparer
-from plait_engine.hosts.temporal.messages import PREPARE, READ, TURN, WRITE, Errand, Report
+from plait_engine.hosts.temporal.messages import HOLDER, PREPARE, READ, TURN, WRITE, Errand, Report
 from plait_engine.ports import Attempt
 from plait_engine.scheduling import StepOrder
 from plait_engine.trace import Trace
@@ -48,8 +48,8 @@ class _Attempts:
 
 
 class Activities:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, own_queue: str) -> None:
+        self._project, self._own_queue = project, own_queue
         self._texts: OrderedDict[str, dict[str, str]] = OrderedDict()
         self._wirings: OrderedDict[str, _Wiring] = OrderedDict()
         self.all: list[Callable[..., Any]] = [self.prepare, self.read, self.write, self.turn]
@@ -105,6 +105,8 @@ class Activities:
                     end = not_sent_again(order, failure, time.time())
                 else:
                     end = unanswered(order, "failed" if kind == WRITE else "unsent", failure, time.time())
+        if end.state == "asked" and end.value and "call" in (end.value["state"] or ()):
+            end.value["state"][HOLDER] = self._own_queue
         return Report(end, tuple(attempts.events), answerer)
 
     def _wiring(self, file: str, texts: dict[str, str]) -> _Wiring:

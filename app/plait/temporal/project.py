@@ -85,9 +85,9 @@ class TemporalProject(Project):
         """Takes the queue's work meanwhile. On leaving, the steps in hand have `grace` seconds to end."""
         address = self._own_address()
         client = (await self._service(address)).client
-        from plait.temporal.worker import make_worker
+        from plait.temporal.worker import working
 
-        async with make_worker(client, address.queue, self, concurrency, grace) as worker:
+        async with working(client, address.queue, self, concurrency, grace) as worker:
             yield worker
 
     async def fetch(self, run_id: str) -> str:

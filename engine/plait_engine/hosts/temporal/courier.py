@@ -13,7 +13,16 @@ from plait_engine.debugging.record import digest
 from plait_engine.errors import Failure
 from plait_engine.events import StepEnded
 from plait_engine.hosts.sending import unanswered
-from plait_engine.hosts.temporal.messages import INLINE_BYTES, PREPARE, READ, TURN, WRITE, Errand, Report
+from plait_engine.hosts.temporal.messages import (
+    HOLDER,
+    INLINE_BYTES,
+    PREPARE,
+    READ,
+    TURN,
+    WRITE,
+    Errand,
+    Report,
+)
 from plait_engine.scheduling import StepOrder
 from plait_engine.trace import Trace
 
@@ -22,6 +31,8 @@ if TYPE_CHECKING:
 
 # A worker that is silent for this long counts as lost.
 SILENT_SECONDS = 15
+# How long an answer is kept for the worker whose call asked for it.
+HOLDER_SECONDS = 5
 # The run's own clocks set the time limits, and Temporal insists on one.
 _NO_LIMIT = timedelta(days=365)
 _ONCE = RetryPolicy(maximum_attempts=1)
@@ -97,20 +108,27 @@ class ActivityCourier:
         self._has_sent_texts = True
         return Errand(order, self._trace.file, self._version, texts)
 
-    async def _send(self, activity: str, errand: Errand) -> Report:
+    async def _send(self, activity: str, errand: Errand, *, anywhere: bool = False) -> Report:
         order, retries = errand.order, _ONCE if activity == WRITE else _AGAIN
+        holder = None if anywhere else _holder_of(order)
         try:
-            report = await self._perform(activity, order.path, msgspec.json.encode(errand), retries)
+            report = await self._perform(activity, order.path, msgspec.json.encode(errand), retries, holder)
         except exceptions.ActivityError as error:
+            if getattr(error.cause, "type", None) == exceptions.TimeoutType.SCHEDULE_TO_START and holder:
+                # It never began, so this is no second try.
+                return await self._send(activity, errand, anywhere=True)
             is_lost = isinstance(error.cause, exceptions.TimeoutError | exceptions.CancelledError)
             cause = (error.cause and error.cause.__cause__) or error.cause
             failure = Failure("Its worker was lost." if is_lost else f"Its worker failed: {cause}")
             return Report(unanswered(order, "lost" if activity == WRITE else "failed", failure, 0))
         if report.lacks_texts:
-            return await self._send(activity, structs.replace(errand, texts=self._trace.texts))
+            errand = structs.replace(errand, texts=self._trace.texts)
+            return await self._send(activity, errand, anywhere=anywhere)
         return report
 
-    async def _perform(self, activity: str, path: str, errand: bytes, retries: RetryPolicy) -> Report:
+    async def _perform(
+        self, activity: str, path: str, errand: bytes, retries: RetryPolicy, queue: str | None = None
+    ) -> Report:
         self._count += 1
         handle: workflow.ActivityHandle[Report] = workflow.start_activity(
             activity,
@@ -121,6 +139,8 @@ class ActivityCourier:
             start_to_close_timeout=_NO_LIMIT,
             heartbeat_timeout=timedelta(seconds=SILENT_SECONDS),
             retry_policy=retries,
+            task_queue=queue,
+            schedule_to_start_timeout=timedelta(seconds=HOLDER_SECONDS) if queue else None,
         )
         load = 1 + (len(errand) // _LOAD_BYTES if len(errand) < INLINE_BYTES else 0)
         self.load += load
@@ -145,3 +165,9 @@ class ActivityCourier:
 
 def _tool_of(order: StepOrder) -> tuple[str, str] | None:
     return (order.file, order.request["tool"]) if order.kind == "tool" else None
+
+
+def _holder_of(order: StepOrder) -> str | None:
+    replies = order.request.get("replies") if order.kind == "tool" else None
+    state = replies[-1]["state"] if replies else None
+    return state.get(HOLDER) if isinstance(state, dict) else None

@@ -14,6 +14,8 @@ COMMAND, EVENTS = "command", "events"
 PREPARE, READ, WRITE, TURN = "plait.prepare", "plait.read", "plait.write", "plait.turn"
 # The types of error with which an update is refused: for good, or until the next execution has begun.
 REFUSED, BETWEEN_EXECUTIONS = "refused", "between-executions"
+# In a question's state: the queue of the one worker that holds its call open.
+HOLDER = "worker"
 # A larger payload goes to the store, and Temporal keeps a reference to it.
 INLINE_BYTES = 64 * 1024
 
