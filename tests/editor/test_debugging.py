@@ -181,7 +181,7 @@ def test_a_typed_pin_stands_in_for_its_node_in_the_editor_alone(open_flow, tmp_p
     ui.fill("Pinned output", "100")
     assert ui.run("succeeded").outputs == {"end": [101, 102, 103, 104]}
     assert face(ui, "start").badge[0] == face(ui, "start").state[0] == "pinned" and not ui.sheet.unsaved
-    until(lambda: "with pins" in ui.window.timeline.summary.text())
+    until(lambda: "with pins" in ui.window.desk.status.summary.text())
     assert plait(tmp_path, "run", "flow.yaml")["outputs"] == {"end": [11, 12, 13, 14]}
     ui.press("Ctrl+P")
     assert ui.run("succeeded").outputs == {"end": [11, 12, 13, 14]}

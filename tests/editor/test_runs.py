@@ -209,7 +209,7 @@ def test_text_streams_and_stop_leaves_a_run_that_resumes(open_flow):
         until(lambda: ui.status == "cancelled")
         ui.click("Resume")
         assert ui.find("Output").text() == "All of it."
-        until(lambda: "110 tokens · $0.0001" in ui.window.timeline.summary.text())
+        until(lambda: "110 tokens · $0.0001" in ui.window.desk.status.summary.text())
 
 
 def test_the_timeline_nests_spans_and_shows_each_attempt(open_flow):
@@ -295,7 +295,7 @@ def test_nothing_starts_until_it_is_trusted_and_a_changed_command_asks_again(ope
 def test_the_example_runs_on_replies_that_are_marked_as_scripted(open_path, tmp_path):
     ui = open_path(copy_examples(tmp_path) / "req_review/workflow.yaml")
     ui.run("succeeded")
-    until(lambda: "scripted" in ui.window.timeline.summary.text())
+    until(lambda: "scripted" in ui.window.desk.status.summary.text())
     assert "scripted" in face(ui, "parse").state[0] and ui.find("Output result · scripted")
     assert face(ui, "skip_test").dim and "skipped" in face(ui, "skip_test").state[0]
     ui.tab("Runs")

@@ -45,7 +45,7 @@ def test_it_is_fetched_and_decided_only_once_the_address_is_trusted(open_flow, p
     driver.tab("Waiting")
     driver.click(driver.row("Waiting", "退款 20 元?"))
     until(lambda: driver.shown("Approve"))
-    assert "on Temporal" in until(driver.window.timeline.summary.text)
+    assert "on Temporal" in until(driver.window.desk.status.summary.text)
 
     preferences().project(driver.window.workspace.root).trusted.clear()
     driver.click("Approve")

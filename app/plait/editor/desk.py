@@ -20,6 +20,7 @@ from plait.editor.kit.widgets import (
     tip,
     tool,
 )
+from plait.editor.run_status import RunStatus
 from plait.editor.source.pane import Source
 from plait.editor.state.preferences import preferences
 from plait.editor.state.sheet import Sheet
@@ -61,9 +62,10 @@ class Desk(QWidget):
         for part in (self.canvases, self.sources, self.empty):
             self.split.addWidget(part)
         self.split.setSizes([500, 500, 0])
-        parts = column(
-            framed(row(self.tabs, "stretch", segments, margins=(6, 0, 10, 0)), "strip"), self.banner, gap=0
-        )
+        self.status = RunStatus(workspace)
+        strip = row(self.tabs, self.status, segments, margins=(6, 0, 10, 0))
+        strip.setStretchFactor(self.status, 1)
+        parts = column(framed(strip, "strip"), self.banner, gap=0)
         parts.addWidget(self.split, 1)
         self.setLayout(parts)
         self.tabs.currentChanged.connect(lambda number: workspace.choose(workspace.sheets[number]))

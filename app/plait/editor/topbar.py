@@ -1,4 +1,4 @@
-"""The strip across the top: menus, the way to the open file, search, problems, and Run."""
+"""The strip across the top: menus, the project's name, search, problems, and Run."""
 
 from collections.abc import Mapping
 
@@ -23,8 +23,9 @@ class TopBar(QFrame):
         menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.place = Elided()
         palette = actions["Search nodes and commands"]
-        search = button(palette.text(), palette.trigger, "search", "magnify")
-        search.setFixedWidth(290)
+        search = button("Search", palette.trigger, "search", "magnify")
+        search.setAccessibleName(palette.text())
+        search.setFixedWidth(170)
         keys = label(palette.shortcut().toString(QKeySequence.SequenceFormat.NativeText), "faint", size=12)
         keys.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         search.setLayout(row("stretch", keys, margins=(0, 0, 10, 0)))
@@ -46,7 +47,7 @@ class TopBar(QFrame):
 
     def _follow(self) -> None:
         sheet = self.workspace.current
-        self.place.setText("  ›  ".join([self.workspace.root.name, *([sheet.title] if sheet else [])]))
+        self.place.setText(self.workspace.root.name)
         problems = sheet.problems if sheet else []
         worst = min((problem.severity for problem in problems), default="")
         self.health.setText(" " + (wording.count(len(problems), "problem") if problems else "No problems"))

@@ -1,18 +1,16 @@
 """The bottom pane: the timeline, and the lists of runs, questions, problems and changes."""
 
-import time
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from plait import wording
 from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.theme import SEVERITY_LOOKS, STATUS_LOOKS
-from plait.editor.kit.widgets import Elided, button, column, framed, row, tab_bar
-from plait.editor.state.run_view import RunView
+from plait.editor.kit.widgets import column, framed, row, tab_bar
 from plait.editor.state.workspace import Workspace
 from plait.editor.timeline.changes import Changes
 from plait.editor.timeline.tab import TimelineTab
@@ -20,24 +18,11 @@ from plait_engine.journal import RunSummary
 from plait_engine.values import excerpt
 
 TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Tests", "Evals", "Cost", "Changes")
-_RESUMING = {"failed": "Retry what failed", "cancelled": "Resume", "interrupted": "Resume"}
-
-
-def _summary(view: RunView) -> str:
-    if (trace := view.trace) is None:
-        return ""
-    seconds = trace.working_time(trace.root.started, time.time() if view.is_moving else trace.updated)
-    parts = ["paused" if view.pause else trace.status, wording.duration(seconds)]
-    return " · ".join(
-        [*parts, *wording.spending(trace.root.usage, trace.root.scripted), *filter(None, [trace.manner])]
-    )
 
 
 class Timeline(QFrame):
     span_picked = Signal()
     problem_picked = Signal(object)
-    resume_wanted = Signal()
-    test_wanted = Signal()
 
     def __init__(self, workspace: Workspace, others: Mapping[str, QWidget]) -> None:
         super().__init__()
@@ -55,19 +40,11 @@ class Timeline(QFrame):
         }
         for name in TABS:
             self.pages.addWidget(own[name] if name in own else others[name])
-        self.summary = Elided(align=Qt.AlignmentFlag.AlignRight)
-        self.resume = button("Resume", self.resume_wanted.emit, "link")
-        self.keep = button("Save as a test", self.test_wanted.emit, "link")
-        self.resume.hide()
-        self.keep.hide()
-        strip = row(self.tabs, self.summary, self.resume, self.keep, margins=(6, 0, 14, 0))
-        strip.setStretchFactor(self.summary, 1)
+        strip = row(self.tabs, "stretch", margins=(6, 0, 14, 0))
         self.setLayout(column(framed(strip, "strip"), self.pages, gap=0))
-        self._rerun, self._recheck = Paced(self, self._follow_run), Paced(self, self._follow_problems, 100)
+        self._recheck = Paced(self, self._follow_problems, 100)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
         self.spans.span_picked.connect(self.span_picked)
-        for signal in (workspace.current_changed, workspace.run_changed):
-            signal.connect(self._rerun.request)
         for signal in (workspace.current_changed, workspace.problems_changed):
             signal.connect(self._recheck.request)
         workspace.runner.listed.connect(self._follow_list)
@@ -82,19 +59,6 @@ class Timeline(QFrame):
     def _count(self, tab: str, number: int) -> None:
         if (words := f"{tab} {number:,}" if number else tab) != self.tabs.tabText(TABS.index(tab)):
             self.tabs.setTabText(TABS.index(tab), words)
-
-    def _follow_run(self) -> None:
-        sheet = self.workspace.current
-        view = sheet.run if sheet else RunView()
-        trace = view.trace
-        self.summary.tone = "bad" if trace and trace.status == "failed" else "muted"
-        self.summary.setText(_summary(view))
-        self.resume.setText(_RESUMING.get(trace.status if trace else "", ""))
-        is_own = not (view.live or view.exported)
-        self.resume.setVisible(is_own and bool(self.resume.text()))
-        self.keep.setVisible(is_own and bool(trace and trace.status in ("succeeded", "failed", "waiting")))
-        if view.is_moving:
-            self._rerun.request()
 
     def _open_run(self, run: RunSummary, question: str) -> None:
         self.workspace.tasks.start(self.workspace.show_run(run.run_id, run.file, question))
