@@ -23,7 +23,7 @@ Chooser: TypeAlias = Literal["author", "router", "agent"]
 # Among the tools that may write unasked: all of the skill's.
 EVERY = "*"
 BRIEF_CHARACTERS = 300
-_READ_FILE = "read_skill_file"
+READ_FILE = "read_skill_file"
 _OWN_FILES = ("skill.md", "skill.yaml", "skill.yml", "tests.", "evals.")
 _FILES_NAMED = 50
 
@@ -166,7 +166,7 @@ class Procedure(Node):
         unasked = [tool["name"] for tool in tools if {EVERY, tool["name"]} & {*self.unasked}]
         caller, system = Caller(context, tools, unasked, {}), skill.instructions or skill.description
         if skill.folder and (files := await _offer_files(context, caller, skill)):
-            system += f"\n\nWhen you need one of this skill's files, read it with {_READ_FILE}:\n{files}"
+            system += f"\n\nWhen you need one of this skill's files, read it with {READ_FILE}:\n{files}"
         is_plain = self.args.keys() == {REQUEST}
         schema = skill.output_schema
         prompt = Prompt.model_construct(
@@ -224,5 +224,5 @@ async def _offer_files(context: Context, caller: Caller, skill: Skill) -> str:
     if files:
         path = {"type": "string", "description": "A file or folder, from the skill's own folder."}
         parameters = {"type": "object", "properties": {"path": path}, "required": ["path"]}
-        caller.add(_READ_FILE, "Reads one of this skill's files, or lists a folder.", parameters, read)
+        caller.add(READ_FILE, "Reads one of this skill's files, or lists a folder.", parameters, read)
     return "\n".join(files[:_FILES_NAMED] + ["…"] * (len(files) > _FILES_NAMED))

@@ -1,7 +1,9 @@
 import asyncio
+import os
 
 import pytest
 
+from plait.editor.testing.results import Results
 from support.driver import Driver, until
 
 FLOW = """
@@ -89,3 +91,19 @@ def test_a_new_project_can_have_a_ci_file(shell, tmp_path, monkeypatch):
     assert (tmp_path / "new/.github/workflows/plait.yml").is_file()
     shell.quit_keeping_drafts()
     until(serving.done)
+
+
+async def test_an_edit_to_a_skill_or_to_a_file_of_code_runs_its_tests_again(tmp_path):
+    skill, code = tmp_path / "skills/reply/SKILL.md", tmp_path / "sum.py"
+    skill.parent.mkdir(parents=True)
+    skill.write_text("---\nname: reply\ndescription: Replies.\n---\nBe kind.\n")
+    code.write_text("def main(): pass")
+    nodes = "[{id: a, type: code, file: sum.py}, {id: b, type: skill, skill: reply, args: {request: x}}]"
+    (tmp_path / "workflow.yaml").write_text(f"workflow: {{id: w, nodes: {nodes}}}")
+    (tmp_path / "tests.yaml").write_text("tests: [{name: t, answers: {a: 1, reply: Hi}}]")
+    results = await Results(tmp_path).renewed({}, [tmp_path / "tests.yaml"], lambda *_: None)
+    assert results.whole.passed
+    for path in (skill, code):
+        assert await results.renewed({}, None, lambda *_: None) is None
+        os.utime(path, (1, 1))
+        assert (results := await results.renewed({}, None, lambda *_: None))

@@ -33,6 +33,7 @@ async def test_a_long_text_is_said_once_and_usage_is_kept(bench, cases):
     """
     case = await cases.save(await bench.run(flow, story=story), "answers a letter")
     assert case["answers"]["draft"] == {
+        "args": {"model": "default"},
         "system": "Be kind.",
         "prompt": "Answer this.\n\n${inputs.story}",
         "reply": draft,
@@ -202,7 +203,7 @@ async def test_code_is_answered_and_its_change_is_noticed_but_pure_built_ins_run
     (bench.root / "sum.py").write_bytes(b"def main(n):\r\n    return n + 1\r\n")
     assert await cases.why() == ""
     cases.edit("+ 1", "+ 2", "sum.py")
-    assert await cases.why() == "The code of sum has changed since its result was recorded."
+    assert await cases.why() == "The code in sum.py for sum has changed since its result was recorded."
 
 
 async def test_http_headers_are_kept_only_where_they_are_read(bench, cases):

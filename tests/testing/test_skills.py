@@ -46,7 +46,7 @@ async def test_a_routers_model_is_recorded_as_a_route_with_the_question_that_fol
     said, answer = case["answers"]["pick"]
     assert (said["route"], said["confidence"], said["params"]) == ("售后", 0.5, {"order": "A1"})
     assert (answer, case["expect"]["routes"]) == ({"answer": "1"}, {"pick": "售后"})
-    assert set(said) == {"prompt", "options", "route", "confidence", "params", "usage"}
+    assert set(said) == {"args", "prompt", "options", "route", "confidence", "params", "usage"}
     cases.edit("decide:", "instructions: Prefer stock.\n      decide:")
     assert "+ Prefer stock." in await cases.why()
 
@@ -86,6 +86,11 @@ async def test_a_skill_of_instructions_reads_its_own_files_and_has_its_tests_bes
         await bench.project.run(check_skill(bench.root, "回信"), {"request": "Write to Li"})
     )
     assert (cases.file, case["expect"]) == (folder / "tests.yaml", {"outputs": {"result": "Dear Li"}})
+    cases.edit("No jargon.", "Use jargon.", "skills/回信/style.md")
+    assert "- No jargon.\n  + Use jargon." in await cases.why()
+    cases.replies("Dear Li, FYI")
+    (update,) = await cases.update()
+    assert (update.renewed, await cases.why(), len(cases.server.requests)) == (["outputs"], "", 3)
     cases.edit("Be kind.", "Be curt.", "skills/回信/SKILL.md")
     assert "- Be kind.\n  + Be curt." in await cases.why()
 

@@ -1,7 +1,7 @@
 """Compares a value with what is expected of it: a value, a matcher, or a mixture."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -9,8 +9,9 @@ from msgspec import UNSET
 from plait_engine.errors import suggest
 from plait_engine.values import Json, as_text, equal, excerpt, is_number, to_json
 
-# What a recording has in place of a secret. It stands for any text.
+# What a recording has in place of a secret. It stands for itself, or for one word.
 HIDDEN = "[secret]"
+_WORD = re.compile(r"\S+")
 _MATCH_SECONDS = 2
 _SHORT = 60
 
@@ -26,10 +27,19 @@ def same_text(expected: str, found: str) -> bool:
     if expected == found or HIDDEN not in expected:
         return expected == found
     first, *middle, last = expected.split(HIDDEN)
-    place = len(first) if found.startswith(first) else -1
-    for part in middle:
-        place = place if place < 0 or (place := found.find(part, place)) < 0 else place + len(part)
-    return 0 <= place <= len(found) - len(last) and found.endswith(last)
+    places = {len(first)} if found.startswith(first) else set()
+    for part in (*middle, last):
+        ends = {end for place in places for end in _secret_ends(found, place)}
+        places = {end + len(part) for end in ends if found.startswith(part, end)}
+    return len(found) in places
+
+
+def _secret_ends(text: str, start: int) -> Iterable[int]:
+    """A secret from the case is hidden in `text` too. Only one that the workflow itself holds is not."""
+    if text.startswith(HIDDEN, start):
+        return (start + len(HIDDEN),)
+    word = _WORD.match(text, start)
+    return range(start + 1, word.end() + 1) if word else ()
 
 
 def _contains(wanted: Json, found: Json) -> bool:

@@ -200,9 +200,15 @@ class Player:
         self._asked[path] += 1
         if kind == "model":
             earlier, self._conversations[path] = self._conversations.get(path), request["messages"]
-            if not ((entry.prompt is None and entry.system is None) or shapes.goes_on(earlier, request)):
-                yield from self._changed_prompts(path, entry, *shapes.prompt_of(request))
-        elif entry.has("args"):
+            if shapes.goes_on(earlier, request):
+                if told := shapes.told_by_skills(request):
+                    yield from self._changed(path, "What skills tell", entry.prompt, told)
+                return
+            if not (entry.prompt is None and entry.system is None):
+                system, prompt = shapes.prompt_of(request)
+                yield from self._changed(path, "The system message of", entry.system or "", system or "")
+                yield from self._changed(path, "The prompt of", entry.prompt, prompt)
+        if entry.has("args"):
             found = mismatches(entry.args, shapes.arguments(kind, request), "args", self.quotes.spelt_out)
             for one in found:
                 message = f"{path} calls {shapes.subject(kind, request)}, but {one.message}"
@@ -210,18 +216,20 @@ class Player:
         if entry.options and entry.options != self._options_at(path):
             message = f"The routes or skills that {path} chooses among have changed since it was recorded."
             yield Finding("changed", path, f"{message} `plait diff` shows how.")
-        if kind == "code" and entry.code and entry.code != shapes.code_digest(request, self.checked.root):
-            yield Finding("changed", path, f"The code of {path} has changed since its result was recorded.")
+        if kind == "code":
+            what = f"The code in {request['file']} for" if "file" in request else "The code of"
+            yield from self._changed(
+                path, what, entry.code, shapes.code_of(request, self.checked.root), "result"
+            )
 
-    def _changed_prompts(self, path: str, entry: Entry, system: str | None, prompt: str) -> Iterator[Finding]:
-        for name, old, new in (
-            ("system message", entry.system or "", system or ""),
-            ("prompt", entry.prompt, prompt),
-        ):
-            if old is not None and old != new and not same_text(self.quotes.spelt_out(old), new):
-                message = f"The {name} of {path} has changed since its reply was recorded."
-                shown = (self.quotes.shortened(text, path) for text in (self.quotes.spelt_out(old), new))
-                yield Finding("changed", path, message, difference(*shown))
+    def _changed(
+        self, path: str, what: str, old: str | None, new: str, answer: str = "reply"
+    ) -> Iterator[Finding]:
+        if old is not None and old != new and not same_text(self.quotes.spelt_out(old), new):
+            message = f"{what} {path} has changed since its {answer} was recorded."
+            shown = (self.quotes.shortened(text, path) for text in (self.quotes.spelt_out(old), new))
+            is_shown = not (shapes.is_digest(old) or shapes.is_digest(new))
+            yield Finding("changed", path, message, difference(*shown) if is_shown else "")
 
     async def _send(self, order: StepOrder, entry: Entry, is_write: bool, progress: Progress) -> Json:
         if entry.timeout and not is_write:

@@ -17,6 +17,7 @@ from plait.testing.matching import literally
 from plait.testing.player import TESTER, Player
 from plait.testing.quotes import Quotes, with_texts
 from plait.testing.running import try_case
+from plait.testing.shapes import is_digest
 from plait.testing.subjects import versions_drawn
 from plait.testing.transcript import Transcript, Written
 from plait_engine.errors import Invalid
@@ -28,7 +29,7 @@ from plait_engine.values import Json, excerpt
 _ERROR_CHARACTERS = 160
 _NAME_CHARACTERS = 48
 # These are Plait's own words, which a short password must not garble.
-_FIXED = ("decision", "step", "tool", "code", "options", "usage")
+_FIXED = ("decision", "step", "tool", "usage")
 
 
 class Recorded(NamedTuple):
@@ -114,12 +115,10 @@ def hider_for(trace: Trace, checked: Checked) -> Hider:
 
 
 def hidden(answers: dict[str, list[Written]], hider: Hider) -> dict[str, list[Written]]:
-    return {
-        path: [
-            {key: value if key in _FIXED else hider.hide(value) for key, value in one.items()} for one in some
-        ]
-        for path, some in answers.items()
-    }
+    def entry(one: Written) -> Written:
+        return {k: v if k in _FIXED or is_digest(v) else hider.hide(v) for k, v in one.items()}
+
+    return {path: [entry(one) for one in some] for path, some in answers.items()}
 
 
 def _head(trace: Trace, checked: Checked, hider: Hider, name: str | None) -> Written:

@@ -1,30 +1,39 @@
 """How each kind of step reads in a case: what it asks, and what a short answer stands for."""
 
+import re
 from http import HTTPStatus
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
 
 from plait.testing import routing
 from plait.testing.answers import Entry
+from plait.testing.matching import HIDDEN
 from plait_engine.debugging.record import digest
 from plait_engine.document.files import read_text
 from plait_engine.errors import Failure, Invalid, NoAnswer
 from plait_engine.ports import Message, ModelReply, ModelRequest, ToolCall
 from plait_engine.values import Json, as_text, excerpt, to_json
+from plait_nodes.agent_skills import PREFIX, SEARCH
+from plait_nodes.procedure import READ_FILE
 from plait_resources.knowledge.entries import TOOL_GROUP
 from plait_resources.knowledge.results import Found, Hit
+from plait_resources.secrets.references import is_credential_name
 from plait_resources.settings import Settings
 from plait_resources.web.statuses import UNANSWERED, gives_value
 
 # These give the same result everywhere and reach nothing, so a test simply runs them.
 _PURE_GROUPS = ("json", "text")
 _SHOWN = {
-    "http": ("method", "url", "query", "body"),
+    "http": ("method", "url", "query", "headers", "body"),
+    "model": ("provider", "model", "temperature", "max_tokens"),
     "route": ("text", "tags"),
     "retrieve": ("knowledge", "query", "top_k", "filter"),
 }
 _INCIDENTAL = ("seconds", "note", "unseen", "replies")
+# Of longer code, or a longer file of a skill, a case holds a digest.
+_MOST_HELD = 1500
 _PASSAGES = "The result of a retrieval is {chunks: [{source, text}]}"
 
 
@@ -56,15 +65,58 @@ def arguments(kind: str, request: Json) -> Json:
     if not isinstance(request, dict):
         return request
     keys = _SHOWN.get(kind) or [key for key in request if key not in _INCIDENTAL]
-    return {key: request[key] for key in keys if key in request}
+    shown = {key: request[key] for key in keys if key in request}
+    if kind == "http" and isinstance(headers := shown.get("headers"), dict):
+        shown["headers"] = {name: _header(name, value) for name, value in headers.items()}
+    return shown | {"tools": tools} if kind == "model" and (tools := _offered(request)) else shown
 
 
-def code_digest(request: Json, root: Path) -> str:
+def _header(name: str, value: Json) -> Json:
+    is_private = is_credential_name(name) or name.lower() == "cookie"
+    return HIDDEN if is_private and "${secrets." not in as_text(value) else value
+
+
+def _offered(request: ModelRequest) -> list[str]:
+    return sorted(tool["name"] for tool in request.get("tools", ()))
+
+
+def offers_skills(request: ModelRequest) -> bool:
+    return any(name == SEARCH or name.startswith(PREFIX) for name in _offered(request))
+
+
+def code_of(request: Json, root: Path) -> str:
+    """Only a digest of a file's, which may hold what must not be committed."""
+    if "code" in request:
+        return _held(request["code"])
     try:
-        code = request["code"] if "code" in request else read_text(root / request["file"], request["file"])
+        return _digest(read_text(root / request["file"], request["file"]))
     except Invalid:
         return "unreadable"
-    return f"sha-{digest(code.removeprefix(chr(0xFEFF)).splitlines())[:8]}"
+
+
+def is_digest(text: Json) -> bool:
+    return isinstance(text, str) and re.fullmatch("sha-[0-9a-f]{8}", text) is not None
+
+
+def _digest(text: str) -> str:
+    return f"sha-{digest(text.removeprefix(chr(0xFEFF)).splitlines())[:8]}"
+
+
+def _held(text: str) -> str:
+    return _digest(text) if len(text) > _MOST_HELD else "\n".join(text.splitlines())
+
+
+def told_by_skills(request: ModelRequest) -> str:
+    """What a later turn adds that no answer of the case states: skills' results, and their files."""
+    results = list(takewhile(lambda turn: turn["role"] == "tool", reversed(request["messages"])))
+    called = {call["id"]: call["name"] for call in request["messages"][-len(results) - 1].get("calls", ())}
+    told = []
+    for turn in reversed(results):
+        name = called.get(turn["call_id"], "")
+        # A refusal may name the person who refused.
+        if name == READ_FILE or (name.startswith(PREFIX) and not turn.get("failed")):
+            told.append(_held(turn["content"]) if name == READ_FILE else turn["content"])
+    return "\n".join(told)
 
 
 def goes_on(earlier: list[Message] | None, request: ModelRequest) -> bool:

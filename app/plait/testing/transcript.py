@@ -79,7 +79,8 @@ class Transcript:
             if kind == "route" and self._lean and _is_choice(following):
                 continue
             asked = self._asked(one, earlier)
-            if routing.is_routing(kind, request) and asked:
+            is_first_with_skills = kind == "model" and not earlier and shapes.offers_skills(request)
+            if is_first_with_skills or (routing.is_routing(kind, request) and asked):
                 asked["options"] = routing.options_digest(self._plan, span.path)
             earlier = request["messages"] if kind == "model" else earlier
             yield asked | outcome
@@ -96,8 +97,11 @@ class Transcript:
         if kind == "tools":
             return {"tools": {}}
         if kind == "model":
-            system, prompt = (None, None) if shapes.goes_on(earlier, request) else shapes.prompt_of(request)
-            return {key: text for key, text in (("system", system), ("prompt", prompt)) if text is not None}
+            if shapes.goes_on(earlier, request):
+                return {"prompt": told} if (told := shapes.told_by_skills(request)) else {}
+            system, prompt = shapes.prompt_of(request)
+            first = {"args": shapes.arguments(kind, request), "system": system, "prompt": prompt}
+            return {key: value for key, value in first.items() if value is not None}
         asked: Written = {"tool": request["tool"]} if kind == "tool" else {}
         if kind == "code":
             asked["code"] = self._code(step)
@@ -111,7 +115,7 @@ class Transcript:
         start, checked = step.start, self._checked
         today = Answerers(checked.root, checked.settings).of(self._plan.file, start.kind, start.request)
         is_same = not start.answerer or start.answerer == today
-        return shapes.code_digest(start.request, checked.root) if is_same else "older"
+        return shapes.code_of(start.request, checked.root) if is_same else "older"
 
     def _outcome(self, span: Span, step: Step, is_doubted: bool) -> Written | None:
         kind, end = step.start.kind, step.end

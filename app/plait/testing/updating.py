@@ -43,12 +43,14 @@ class Update(Struct):
     name: str
     asked: list[str] = []
     unsent: list[str] = []
+    renewed: list[str] = []
     problem: str | None = None
 
     def __str__(self) -> str:
         asked = f"Asked again: {listed(self.asked, 6)}." if self.asked else "Nothing was asked again."
         unsent = f" Not sent, and its old result kept: {listed(self.unsent, 6)}." * bool(self.unsent)
-        return f"Not updated. {self.problem}" if self.problem else f"Updated. {asked}{unsent}"
+        renewed = f" What it expects has changed: {listed(self.renewed)}." * bool(self.renewed)
+        return f"Not updated. {self.problem}" if self.problem else f"Updated. {asked}{unsent}{renewed}"
 
 
 class _Listener:
@@ -211,6 +213,7 @@ async def _again(case: Case, player: _Refresher) -> Written | None:
         return None
     old = case.expect.model_dump(exclude_unset=True)
     fresh = _expectations(old, new.get("expect", {})) if case.recorded or not old else old
+    player.update.renewed = [key for key in old | fresh if old and old.get(key) != fresh.get(key)]
     return {"answers": new.get("answers"), "expect": fresh} | _dated(case, played.trace, player)
 
 
@@ -228,6 +231,9 @@ def _expectations(old: Written, new: Written) -> Written:
         for name, value in old.get("outputs", {}).items()
         if holds_matcher(value) or name in new.get("outputs", {})
     }
+    if len(outputs) < len(old.get("outputs", {})):
+        # One that was renamed is still to be checked.
+        outputs = new.get("outputs", {}) | outputs
     renewed = {key: new.get(key) for key in ("error", "waiting", "routes") if not holds_matcher(old.get(key))}
     return {
         key: value for key, value in (old | renewed | {"outputs": outputs}).items() if value or value == 0

@@ -1,16 +1,23 @@
 """The latest result of each file of tests, and what it rests on."""
 
 import asyncio
+import os
 from collections.abc import Callable, Coroutine, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from plait.editor.state.overlays import Mark, Overlay
 from plait.folders import SETTINGS_FILE, name_in
 from plait.testing.coverage import Branch
-from plait.testing.running import Report, run_tests
+from plait.testing.places import TESTS_FILE
+from plait.testing.playing import Played
+from plait.testing.running import CaseResult, Report, run_tests
 from plait_engine.document.files import read_text
+from plait_engine.events import StepStarted
+from plait_resources.skills.catalog import FOLDER
 
 ResultT = TypeVar("ResultT")
 
@@ -32,6 +39,7 @@ class Reader:
 
     root: Path
     open_texts: Mapping[str, str]
+    skills: object = None
     seen: dict[str, object] = field(default_factory=dict)
 
     def __call__(self, name: str) -> str:
@@ -39,12 +47,31 @@ class Reader:
         return self.open_texts[name] if name in self.open_texts else read_text(self.root / name, name)
 
     def stamp(self, name: str) -> object:
+        if name == FOLDER:
+            return self.skills
         if name in self.open_texts and name != SETTINGS_FILE:
             return self.open_texts[name]
         try:
             return (self.root / name).stat().st_mtime_ns
         except OSError:
             return None
+
+    def note_code(self, each: Callable[..., None], result: CaseResult, played: Played | None) -> None:
+        for event in played.events if played else ():
+            if type(event) is StepStarted and event.kind == "code" and "file" in event.request:
+                self.seen.setdefault(event.request["file"], self.stamp(event.request["file"]))
+        each(result, played)
+
+
+def _skill_stamps(root: Path) -> dict[Path, int]:
+    """A skill may read any file in its folder, and a router may choose among all skills."""
+    stamps = {}
+    for folder, inner, names in os.walk(root / FOLDER):
+        inner[:] = (name for name in inner if not name.startswith("."))
+        for path in (Path(folder, name) for name in names if not name.endswith(TESTS_FILE)):
+            with suppress(OSError):
+                stamps[path] = path.stat().st_mtime_ns
+    return stamps
 
 
 class Closed(Exception):
@@ -61,16 +88,17 @@ class Results:
         self, open_texts: Mapping[str, str], files: Iterable[Path] | None, each: Callable[..., None]
     ) -> "Results | None":
         """Of `files`; or else of the same ones, with those run again that read a changed file."""
-        new, is_same = Results(self.root), files is None
+        new, is_same, skills = Results(self.root), files is None, _skill_stamps(self.root)
         for name in self.reports if files is None else [name_in(self.root, path) for path in files]:
-            reader = Reader(self.root, open_texts)
+            reader = Reader(self.root, open_texts, skills)
             if files is None and all(reader.stamp(one) == was for one, was in self._seen[name].items()):
                 new.reports[name], new._seen[name] = self.reports[name], self._seen[name]
                 continue
             is_same = False
-            reader.seen[SETTINGS_FILE] = reader.stamp(SETTINGS_FILE)
+            reader.seen |= {one: reader.stamp(one) for one in (SETTINGS_FILE, FOLDER)}
             if reader.stamp(name) is not None:
-                new.reports[name] = await run_tests(self.root, [self.root / name], read=reader, each=each)
+                noting = partial(reader.note_code, each)
+                new.reports[name] = await run_tests(self.root, [self.root / name], read=reader, each=noting)
                 new._seen[name] = reader.seen
         return None if is_same else new
 
