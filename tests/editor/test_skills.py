@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from plait.skills import authoring
 from plait.skills.library import Library
 from plait_resources.skills.health import DAY
 from plait_resources.skills.uses import Use
@@ -80,7 +81,7 @@ def test_a_new_skill_is_edited_and_a_faulty_edit_is_kept_but_not_saved(ui, tmp_p
     ui.click("Save")
     says(ui, "Write low, normal or high")
     assert Library(tmp_path).skill("周报").examples == ()
-    show(ui, "周报", "Edit")
+    show(ui, "周报", "Edit•")
     assert ui.find("Examples, one on each line").text() == "帮我写周报"
     ui.fill("Other fields, in YAML", "priority: high")
     ui.click("Save")
@@ -209,3 +210,37 @@ def test_a_skill_that_does_not_load_is_mended_and_another_removed(ui, tmp_path):
     ui.click("Remove")
     until(lambda: "pay-back" not in titles(ui))
     assert not (tmp_path / "skills" / "pay-back").exists()
+
+
+def test_unsaved_edits_outlive_the_window_and_undo_no_later_change(ui, open_flow, tmp_path):
+    show(ui, "pay-back", "Edit")
+    ui.fill("Owner", "张三")
+    ui.fill("Other fields, in YAML", "priority: high")
+    ui.window.close()
+    pause(200)
+    authoring.change(tmp_path, "pay-back", {"owner": "theirs", "tags": ["money"]})
+    ui = open_flow(FLOW, PLACES)
+    show(ui, "pay-back", "Edit•")
+    assert ui.find("Owner").text() == "张三"
+    ui.click("Save")
+    says(ui, "changed on disk")
+    pause(500)
+    ui.click("Save")
+    says(ui, "Saved.")
+    skill = Library(tmp_path).skill("pay-back")
+    assert (skill.owner, skill.priority, skill.tags) == ("张三", 1, ("money",))
+    assert not list((tmp_path / ".plait" / "drafts" / "skills").iterdir())
+
+
+def test_a_file_s_unsaved_text_is_kept_until_it_is_discarded(ui):
+    for typed in ("mine", None):
+        ui.window.library.resources.skills.mend("skills/pay-back/SKILL.md")
+        until(lambda: ui.find("Text of the file").text())
+        if typed:
+            ui.fill("Text of the file", typed)
+    says(ui, "not saved yet")
+    assert ui.find("Text of the file").text() == "mine"
+    ui.click("Discard my edits")
+    pause(500)
+    ui.click("Discard my edits")
+    until(lambda: "Refunds." in ui.find("Text of the file").text())

@@ -82,3 +82,13 @@ def test_an_earlier_number_does_not_take_over(command):
     write_skill(command.root, "notes@2")
     command("skills", "copy", "notes", "1")
     assert command("skills", "list", "--json").json[0]["version"] == "2"
+
+
+def test_releases_state_their_format_and_a_later_one_is_neither_served_nor_changed(greet):
+    releases = greet.root / "skills" / "releases.yaml"
+    greet("skills", "promote", "问候", "1.10")
+    assert releases.read_text("utf-8").startswith("_format: 1\n问候:\n")
+    releases.write_text(later := "_format: 2\n问候: {current: 1.9}\n", "utf-8")
+    assert "Upgrade Plait" in greet("skills", "check").out
+    assert greet("skills", "run", "问候").status == greet("skills", "review", "问候").status == 2
+    assert releases.read_text("utf-8") == later

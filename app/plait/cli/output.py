@@ -53,3 +53,17 @@ def refuse(problems: list[Diagnostic], as_json: bool) -> int:
     else:
         note("\n".join(map(str, problems)))
     return 2
+
+
+def table(rows: list[list[str]], texts: int = 1) -> str:
+    """The first `texts` columns stand on the left. A Chinese character is two cells wide."""
+    from rich.cells import cell_len
+
+    rows = [[inert(" ".join(cell.split())) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(number: int, cell: str) -> str:
+        room = " " * (widths[number] - cell_len(cell))
+        return cell + room if number < texts else room + cell
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)

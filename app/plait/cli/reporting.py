@@ -8,26 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plait.cli.history import Days, OfWorkflow, RunOrFile, Since, Until, days_of, history_of
-from plait.cli.output import AsJson, Folder, inert, note, print_json, say
+from plait.cli.output import AsJson, Folder, note, print_json, say, table
 
 if TYPE_CHECKING:
     from plait.history.comparing import Pair
 
 _MOST_ROWS = 50
-
-
-def _table(rows: list[list[str]], texts: int = 1) -> str:
-    """The first `texts` columns stand on the left. A Chinese character is two cells wide."""
-    from rich.cells import cell_len
-
-    rows = [[inert(" ".join(cell.split())) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(number: int, cell: str) -> str:
-        room = " " * (widths[number] - cell_len(cell))
-        return cell + room if number < texts else room + cell
-
-    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)
 
 
 def cost(
@@ -59,7 +45,7 @@ def cost(
     elif not target:
         columns = figures(by)
         rows = [[column.words(line) for column in columns] for line in (*report.lines, report.total)]
-        say(_table([[column.title for column in columns], *rows]))
+        say(table([[column.title for column in columns], *rows]))
     sys.stdout.flush()
     for words in caveats(report.total):
         note(words)
@@ -85,7 +71,7 @@ def compare(
     pairs = found.spans if everything else [pair for pair in found.spans if pair.differences][:_MOST_ROWS]
     rows = [[pair.path or "(run)", pair.change, *pair.figures] for pair in (found.run, *pairs)]
     lines = [f"A is {found.a}, and B is {found.b}. {found.verdict}", ""]
-    lines.append(_table([["Node", "Differs in", "Time A", "Time B", "Cost A", "Cost B"], *rows], texts=2))
+    lines.append(table([["Node", "Differs in", "Time A", "Time B", "Cost A", "Cost B"], *rows], texts=2))
     for pair in (found.run, *found.spans):
         if everything or pair.path in ("", found.first):
             # The outputs only follow from the first difference.

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plait.cli.output import AsJson, Folder, from_here, print_json, say
-from plait.cli.reporting import _table
+from plait.cli.output import AsJson, Folder, from_here, print_json, say, table
 from plait_engine.errors import Invalid
 
 if TYPE_CHECKING:
@@ -68,9 +67,9 @@ def health(
         print_json({"skills": each, "merges": merges})
         return 0
     if name:
-        say(_table([["week of", *_HEADS], *([tally.name, *_cells(tally)] for tally in found[0][2])]))
+        say(table([["week of", *_HEADS], *([tally.name, *_cells(tally)] for tally in found[0][2])]))
     elif rows := [[one.name, *_cells(tally)] for one in skills if (tally := record.recent(one)).calls]:
-        say(_table([["last four weeks", *_HEADS], *rows]))
+        say(table([["last four weeks", *_HEADS], *rows]))
     else:
         say("No skill has been called in the last four weeks.")
     for skill, standing, _ in found:
@@ -96,7 +95,7 @@ def compare(name: Name, folder: Folder = Path(), as_json: AsJson = False) -> int
     rows = [
         [one.version + " (current)" * one.current, f"{one.share:g}%", *_cells(one.tally)] for one in compared
     ]
-    say(_table([["version", "share", *_HEADS], *rows]))
+    say(table([["version", "share", *_HEADS], *rows]))
     for one in (one for one in compared if one.verdict):
         say(f"{one.version}: {one.verdict}")
     return 0

@@ -1,5 +1,6 @@
 """`plait skills`: lists, checks, runs, matches and installs skills."""
 
+import gc
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -7,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plait.cli.output import AsJson, Folder, from_here, note, print_json, say
-from plait.cli.reporting import _table
+from plait.cli.output import AsJson, Folder, from_here, note, print_json, say, table
 from plait.cli.running import Inputs, _carry, _read_inputs, _typed_inputs
 from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
 from plait.cli.skill_versions import library_at, percent
 from plait.cli.worker import TemporalAddress
 from plait_engine import limits
+from plait_engine.collector import collector_paused
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.skills import ACT, ASK
 from plait_engine.values import Json, excerpt, from_json
@@ -41,8 +42,10 @@ def list_skills(
     as_json: AsJson = False,
 ) -> int:
     """List the skills by domain, with their versions and health."""
-    with library_at(folder) as library:
+    with collector_paused(), library_at(folder) as library:
         entries, errors = library.entries(" ".join(words or ())), library.errors()
+        # The process is about to end, so a pass of the collector over every skill would be wasted.
+        gc.freeze()
     if as_json:
         print_json(entries)
     elif entries:
@@ -52,7 +55,7 @@ def list_skills(
             health = f"{percent(one.success)} of {one.calls}" if one.calls else ""
             health += f" {one.status}" * (one.status != "ok")
             rows.append([one.domain, one.name, versions, one.way, health, excerpt(one.description, 60)])
-        say(_table(rows, 6))
+        say(table(rows, 6))
     elif not errors:
         note("No skill holds those words." if words else "There are no skills. Try `plait skills new NAME`.")
     for problem in from_here(library.root, errors):
@@ -287,6 +290,8 @@ def _deliver(library: "Library", delivery: "Delivery", dry_run: bool, as_json: b
             f"{total - len(failed)} of {count(total, 'smoke test')} passed." if total else "It has no tests."
         )
         say("\n  ".join([arrival.skill.key, *arrival.abilities, *failed, tests]))
+    for arrival in (arrival for arrival in delivery.arrivals if arrival.is_there and not said):
+        say(f"{arrival.skill.key} is in {arrival.folder} already.")
     say("\n".join(said) or "Nothing was installed.")
     return int(not delivery.passed)
 

@@ -23,6 +23,7 @@ from plait_engine.values import Json
 from plait_resources.knowledge.sources import documents_of
 from plait_resources.settings import SECTIONS, Settings
 from plait_resources.skills.releases import FILE as RELEASES
+from plait_resources.skills.releases import FORMAT, FORMAT_KEY
 
 _SERVERS: Keys = ("mcp", "servers")
 # A server's other arguments may name a database or a key file, which do not belong in git.
@@ -151,7 +152,7 @@ def _releases(plan: Plan) -> dict[Keys, Json]:
             entries[name, "current"] = family.current.version
             if shares := {version: share for version, share in family.shares.items() if version in going}:
                 entries[name, "share"] = shares
-    return entries
+    return {(FORMAT_KEY,): FORMAT, **entries} if entries else {}
 
 
 def _without_secrets(document: Document, secrets: Secrets) -> Document:

@@ -119,7 +119,10 @@ def install(root: Path, delivery: Delivery) -> list[str]:
         if arrival.replaces == skill.version:
             said.append(f"{skill.key} is up to date{pinned}.")
             continue
-        said.append(f"Installed {skill.key} in {arrival.folder}{pinned}.")
+        if arrival.is_there:
+            said.append(f"{skill.key} was in {arrival.folder} already{pinned}.")
+        else:
+            said.append(f"Installed {skill.key} in {arrival.folder}{pinned}.")
         if arrival.replaces:
             said[-1] += f" {versions.promote(root, skill.name, skill.version)}"
     return said

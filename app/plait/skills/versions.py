@@ -14,7 +14,7 @@ from plait_engine.document.edits import Delete, Set, edit
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.values import Json
 from plait_resources.skills.health import ENOUGH_CALLS, Count, Tally, errors_apart
-from plait_resources.skills.releases import FILE, Release, read_releases
+from plait_resources.skills.releases import FILE, FORMAT, FORMAT_KEY, Release, read_releases, readable
 
 _SURE = 1.96
 
@@ -120,10 +120,11 @@ def _serve(root: Path, name: str, release: Release, version: str, previous: list
 
 def record(root: Path, name: str, **fields: Json) -> None:
     """Changes a skill's entry. An empty value removes its field."""
-    document, problems = document_at(root, FILE), list[Diagnostic]()
+    document, problems = readable(document_at(root, FILE)), list[Diagnostic]()
     read_releases(document, problems)
     if problems:
         raise Invalid(problems)
+    document = edit(document, Set((FORMAT_KEY,), FORMAT))
     for key, value in fields.items():
         if value:
             document = edit(document, Set((name, key), value))
@@ -140,5 +141,5 @@ def hold(library: Library, name: str) -> None:
 
 
 def forget(root: Path, name: str) -> None:
-    if isinstance((document := document_at(root, FILE)).data, dict) and name in document.data:
+    if isinstance((document := readable(document_at(root, FILE))).data, dict) and name in document.data:
         save(root, FILE, edit(document, Delete((name,))).text)

@@ -162,8 +162,10 @@ class Catalog:
 
     @cached_property
     def _released(self) -> Document | None:
+        if not self._has_releases:
+            return None
         try:
-            return Document(self.read(releases.FILE), releases.FILE) if self._has_releases else None
+            return releases.readable(Document(self.read(releases.FILE), releases.FILE))
         except Invalid as refusal:
             self._problems += refusal.diagnostics
             return None

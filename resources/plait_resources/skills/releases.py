@@ -5,11 +5,13 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from plait_engine.document.tree import Document, Keys
-from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.values import Json, is_number
 from plait_resources.skills.reading import version_at
 
 FILE = "skills/releases.yaml"
+# No skill's name starts with an underscore. A file without this key is of the first format.
+FORMAT_KEY, FORMAT = "_format", 1
 _FIELDS = ("current", "share", "previous", "reviewed", "source", "path", "commit")
 
 
@@ -26,6 +28,15 @@ class Release(Struct):
     faulty: bool = False
 
 
+def readable(document: Document) -> Document:
+    """Raises `Invalid` if it is of a format that this release does not know."""
+    stated = document.get((FORMAT_KEY,))
+    if stated not in (None, FORMAT):
+        message = f"This file is of format {stated}, and this Plait reads format {FORMAT}. Upgrade Plait."
+        raise Invalid([document.diagnostic((FORMAT_KEY,), "bad-value", message)])
+    return document
+
+
 def read_releases(document: Document, problems: list[Diagnostic]) -> dict[str, Release]:
     problems += document.problems
     releases = {}
@@ -33,6 +44,8 @@ def read_releases(document: Document, problems: list[Diagnostic]) -> dict[str, R
         problems.append(document.diagnostic((), "bad-value", "Write a mapping with an entry for each skill."))
         return {}
     for name, entry in (document.data or {}).items():
+        if name == FORMAT_KEY:
+            continue
         release = releases[name] = Release()
         if not isinstance(entry, dict | None):
             problems.append(document.diagnostic((name,), "bad-value", "Write a mapping, as in {current: 2}."))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from plait.checking import check_skill
 from plait.editor.kit.widgets import button, clear, column, framed, label, scrolling, tab_bar
+from plait.editor.library.skills.drafts import DISCARDING, OUTDATED, Draft
 from plait.editor.library.skills.fields import FieldsPage
 from plait.editor.library.skills.health import health_page, versions_page
 from plait.editor.library.skills.shelf import GLYPH, HUE, Skills, node_for
@@ -39,6 +40,7 @@ class SkillCard(WorkCard):
         super().__init__(shelf.workspace, key, GLYPH, HUE)
         self.shelf, self.key = shelf, key
         self.facts: Facts | None = None
+        self.draft = Draft()
         self.pages: dict[str, QWidget] = {}
         self.areas: dict[str, QWidget] = {}
         self._is_trying = False
@@ -60,7 +62,6 @@ class SkillCard(WorkCard):
         self.buttons.addWidget(
             button("Add to the canvas", lambda: shelf.add_node("skill", node_for(key)), "primary")
         )
-        self.dismissed.connect(self._keep_draft)
         self._turn()
         self.start("", self.reload)
 
@@ -83,8 +84,9 @@ class SkillCard(WorkCard):
             return Facts(library, skill, library.files(skill), problems, inputs)
 
         facts = await asyncio.to_thread(gather)
-        self._keep_draft()
+        self.draft = await self.shelf.drafts.get(facts.skill.key)
         self.facts, self.pages, self.areas = facts, {}, {}
+        self._mark(self.draft)
         clear(self.stack)
         self._turn()
 
@@ -123,14 +125,25 @@ class SkillCard(WorkCard):
             action.setVisible(title == PAGES[self.tabs.currentIndex()] and not self._is_trying)
         self.stopping.setVisible(self._is_trying)
 
-    def _keep_draft(self) -> None:
-        if isinstance(page := self.pages.get("Edit"), FieldsPage):
-            self.shelf.drafts[page.key] = page.typed()
+    def keep(self, key: str, draft: Draft) -> None:
+        self.shelf.drafts.keep(key, draft)
+        self._mark(draft)
+
+    def _mark(self, draft: Draft) -> None:
+        self.tabs.setTabText(PAGES.index("Edit"), "Edit•" if draft.typed else "Edit")
+
+    async def discard(self) -> None:
+        if self.facts and self.is_sure("discard", DISCARDING):
+            self.keep(self.facts.skill.key, Draft())
+            await self.reload()
 
     async def _save(self) -> None:
         if isinstance(page := self.pages.get("Edit"), FieldsPage):
+            typed = page.typed()
+            if page.is_outdated() and not self.is_sure("overwrite", OUTDATED):
+                return
             await asyncio.to_thread(authoring.change, self.workspace.root, page.key, page.changes())
-            page.accept()
+            page.accept(typed)
             await self.shelf.written()
             await self.reload()
             self.complain("Saved.", "good")
@@ -164,6 +177,8 @@ class SkillCard(WorkCard):
         )
         if self.is_sure("remove", warning):
             await asyncio.to_thread(authoring.remove, self.workspace.root, self.key)
+            if self.facts:
+                self.keep(self.facts.skill.key, Draft())
             await self.shelf.written()
             self.dismiss()
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFrame
 
 from plait.editor.kit.text import TextField
-from plait.editor.kit.widgets import Choice, column
+from plait.editor.kit.widgets import Choice, button, column
+from plait.editor.library.skills.drafts import Draft
 from plait.editor.library.work import titled
 from plait.skills import authoring
 from plait_engine.document.edits import Set, edit
@@ -41,12 +42,13 @@ class FieldsPage(QFrame):
         super().__init__()
         self.key = facts.skill.key
         fields = authoring.written_fields(facts.library, self.key)
-        self.rest = {k: v for k, v in fields.items() if k not in (*_TEXTS, *_CHOICES, "name", "version")}
-        rest = edit(Document(""), *(Set((k,), v) for k, v in self.rest.items())).text if self.rest else ""
+        others = {k: v for k, v in fields.items() if k not in (*_TEXTS, *_CHOICES, "name", "version")}
+        rest = edit(Document(""), *(Set((k,), v) for k, v in others.items())).text if others else ""
         self.saved = {key: _shown(key, fields.get(key)) for key in (*_TEXTS, *_CHOICES)} | {
             _REST: rest.rstrip()
         }
-        shown, parts = self.saved | card.shelf.drafts.get(self.key, {}), column(gap=8)
+        self.card, self.base = card, self.saved | card.draft.base
+        shown, parts = self.saved | card.draft.typed, column(gap=8)
         self.boxes: dict[str, TextField | Choice] = {}
         for key, (title, least) in _TEXTS.items():
             self.boxes[key] = TextField(title, shown[key], least=least, most=10, mono=False)
@@ -58,8 +60,19 @@ class FieldsPage(QFrame):
         self.boxes[_REST] = more = TextField(_REST_TITLE, shown[_REST], least=3, most=16)
         more.setPlaceholderText("input_schema: {order_id: string}\nfallback_strategy: [retry: 1, human]")
         parts.addWidget(titled(_REST_TITLE, more))
+        parts.addWidget(button("Discard my edits", lambda: card.start("", card.discard), "flat"))
         parts.addStretch()
         self.setLayout(parts)
+        for one in self.boxes.values():
+            (one.edited if isinstance(one, TextField) else one.currentTextChanged).connect(self._keep)
+
+    def _keep(self) -> None:
+        typed = self.typed()
+        self.card.keep(self.key, Draft(typed, {key: self.base[key] for key in typed}))
+
+    def is_outdated(self) -> bool:
+        """Whether the files have changed under a box since it was typed in. The rest are merged by field."""
+        return any(self.base[key] != self.saved[key] for key in self.typed() if key != _REST)
 
     def typed(self) -> dict[str, str]:
         """What differs from the files."""
@@ -69,8 +82,11 @@ class FieldsPage(QFrame):
         }
         return {key: text for key, text in texts.items() if text != self.saved[key]}
 
-    def accept(self) -> None:
-        self.saved |= self.typed()
+    def accept(self, typed: dict[str, str]) -> None:
+        """These have been saved. What was typed meanwhile stays a draft."""
+        self.saved |= typed
+        self.base |= typed
+        self._keep()
 
     def changes(self) -> dict[str, Json]:
         """Raises `Invalid`."""
@@ -86,7 +102,8 @@ class FieldsPage(QFrame):
                     raise Invalid(document.problems)
                 if not isinstance(rest := document.data or {}, dict):
                     raise Invalid.because("bad-value", "Write the other fields as lines of name: value.")
-                changes |= {k: rest.get(k) for k in self.rest | rest if rest.get(k) != self.rest.get(k)}
+                was = Document(self.base[_REST]).data or {}
+                changes |= {k: rest.get(k) for k in was | rest if rest.get(k) != was.get(k)}
         return changes
 
 

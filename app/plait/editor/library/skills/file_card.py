@@ -3,6 +3,7 @@
 import asyncio
 
 from plait.editor.kit.text import TextField
+from plait.editor.library.skills.drafts import DISCARDING, OUTDATED, Draft
 from plait.editor.library.skills.shelf import HUE, Skills
 from plait.editor.library.work import WorkCard
 from plait.skills.files import save
@@ -19,10 +20,21 @@ class FileCard(WorkCard):
         self.saved: str | None = None
         self.box = TextField("Text of the file", least=6, most=22)
         self.box.setReadOnly(True)
-        self.box.edited.connect(lambda text: shelf.drafts.__setitem__(file, {"text": text}))
+        self.box.edited.connect(self._keep)
         self.content.addWidget(self.box)
         self.add_button("Save", "Saving…", self._save, "primary")
+        self.add_button("Discard my edits", "", self._discard, "flat")
         self.start("", self._load)
+
+    def _keep(self) -> None:
+        saved, text = self.saved or "", self.box.text()
+        is_saved = text == saved.removeprefix("\ufeff").replace("\r\n", "\n")
+        self.shelf.drafts.keep(self.file, Draft() if is_saved else Draft({"text": text}, {"text": saved}))
+
+    async def _discard(self) -> None:
+        if self.is_sure("discard", DISCARDING):
+            self.shelf.drafts.keep(self.file, Draft())
+            await self._load()
 
     async def _read(self) -> str:
         return await asyncio.to_thread(read_text, self.workspace.root / self.file, self.file)
@@ -30,21 +42,22 @@ class FileCard(WorkCard):
     async def _load(self) -> None:
         if len(text := await self._read()) > _LONGEST:
             raise Invalid.because("too-large", "This file is too long for a card. Open it in another editor.")
-        self.saved = text
-        self.box.show_text(self.shelf.drafts.get(self.file, {}).get("text", text.removeprefix("\ufeff")))
+        draft = await self.shelf.drafts.get(self.file)
+        self.saved = draft.base.get("text", text)
+        self.box.show_text(draft.typed.get("text", text.removeprefix("\ufeff")))
         self.box.setReadOnly(False)
-        self._judge("")
+        self._judge("These edits are not saved yet." if draft.typed else "")
 
     async def _save(self) -> None:
         if self.saved is None:
             return
-        warning = "The file has changed on disk since it was opened. Press Save again to overwrite it."
-        if await self._read() != self.saved and not self.is_sure("overwrite", warning):
+        if await self._read() != self.saved and not self.is_sure("overwrite", OUTDATED):
             return
         text = self.box.text().replace("\n", "\r\n" if "\r\n" in self.saved else "\n")
-        self.saved = "\ufeff" * self.saved.startswith("\ufeff") + text
-        await asyncio.to_thread(save, self.workspace.root, self.file, self.saved)
-        self.shelf.drafts.pop(self.file, None)
+        text = "\ufeff" * self.saved.startswith("\ufeff") + text
+        await asyncio.to_thread(save, self.workspace.root, self.file, text)
+        self.saved = text
+        self._keep()
         await self.shelf.written()
         self._judge("Saved.")
 

@@ -13,6 +13,7 @@ from plait.editor.kit.card import Card
 from plait.editor.kit.catalog import dragged_node
 from plait.editor.kit.lists import Row
 from plait.editor.kit.widgets import focus_first
+from plait.editor.library.skills.drafts import Drafts
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.values import Json
@@ -31,8 +32,6 @@ def node_for(key: str) -> dict[str, Json]:
 
 
 class Skills(QObject):
-    """`drafts` has the edits of cards that were closed unsaved, by version."""
-
     changed = Signal()
 
     def __init__(
@@ -46,7 +45,7 @@ class Skills(QObject):
         self.library: Library | None = None
         self.entries: list[Entry] = []
         self.errors: list[Diagnostic] = []
-        self.drafts: dict[str, dict[str, str]] = {}
+        self.drafts = Drafts(workspace)
         self._toggled: set[str] = set()
         self._reading = asyncio.Lock()
 

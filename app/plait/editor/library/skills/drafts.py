@@ -1,0 +1,59 @@
+"""What was typed on the cards of skills and not saved. It outlives the card, the project and a crash."""
+
+import asyncio
+import hashlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from plait.editor.state.workspace import Workspace
+from plait.folders import STATE_FOLDER
+from plait_engine.document.files import write_text
+from plait_engine.journal import make_state_folder
+
+DISCARDING = "This drops your unsaved edits. Press it again to go on."
+OUTDATED = "The file has changed on disk since you began. Press Save again to overwrite it."
+# One thread keeps the writes in order, and finishes them after their project has closed.
+_DISK = ThreadPoolExecutor(1, "skill-drafts")
+
+
+class Draft(Struct):
+    """`typed` has the boxes that differ, and `base` what the files said when the typing began."""
+
+    typed: dict[str, str] = {}
+    base: dict[str, str] = {}
+    version: int = 1
+
+
+class Drafts:
+    """By a skill's `name@version`, or by a file's path."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._tasks, self._folder = workspace.tasks, workspace.root / STATE_FOLDER / "drafts" / "skills"
+
+    async def get(self, key: str) -> Draft:
+        return await asyncio.wrap_future(_DISK.submit(self._read, key))
+
+    def keep(self, key: str, draft: Draft) -> None:
+        """One with nothing typed is deleted."""
+        written = asyncio.shield(asyncio.wrap_future(_DISK.submit(self._write, key, draft)))
+        self._tasks.start(asyncio.wait_for(written, None))
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
+
+    def _read(self, key: str) -> Draft:
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode(self._path(key).read_bytes(), type=Draft)
+        return Draft()
+
+    def _write(self, key: str, draft: Draft) -> None:
+        if not draft.typed:
+            self._path(key).unlink(missing_ok=True)
+            return
+        make_state_folder(self._folder.parents[1])
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_text(self._path(key), msgspec.json.encode(draft).decode())
