@@ -45,6 +45,10 @@ def is_repository(folder: Path) -> bool:
     return (_read(folder, "rev-parse", "--is-inside-work-tree") or b"").strip() == b"true"
 
 
+def is_shallow(folder: Path) -> bool:
+    return (_read(folder, "rev-parse", "--is-shallow-repository") or b"").strip() == b"true"
+
+
 def changed_files(root: Path) -> list[str]:
     """The files under a folder that differ from HEAD, new and deleted ones too, but never its secrets."""
     prefix = _read(root, "rev-parse", "--show-prefix")

@@ -13,10 +13,17 @@ from plait.diffing.workflows import Comparison
 from plait.wording import count
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import PlannedNode
+from plait_engine.planning.plan import TRIGGER
 
 # One changed route can change what stands before every later write. Past a few, they share a sentence.
 _SPREADING = ("approval-lost", "approval-gained", "condition-lost")
 _MOST_ALIKE = 5
+# The nodes whose value follows from what is written in them, and the fields that give it.
+_PLAIN, _VALUES = ("set", "template"), {"value", "template", "args"}
+
+
+def _is_test(planned: PlannedNode, key: str) -> bool:
+    return syntax_of(kind_of(planned)).get(key) == "test"
 
 
 class Approvals:
@@ -52,11 +59,10 @@ class Approvals:
             message = f"These do not write, and no longer wait for {self._named(approvals)}: {quoted(names)}."
             yield Concern("note", "read-unguarded", message, names[0])
         for name, change in found.nodes.items():
-            if change.status == "changed" and change.edits:
-                planned = found.new.nodes[name]
-                yield from (self._of_approval if planned.is_approval else self._of_test)(
-                    planned, change.fields
-                )
+            if change.status == "changed" and found.new.nodes[name].is_approval:
+                yield from self._of_approval(found.new.nodes[name], change.fields)
+        for name, words in self._changed_tests.items():
+            yield from self._of_test(name, words)
 
     def _of_write(self, planned: PlannedNode, was: Gate, now: Gate) -> Iterator[Concern]:
         name, found = planned.id, self.found
@@ -124,12 +130,39 @@ class Approvals:
         if edited & {"message", "data"}:
             yield Concern("note", "approval-reworded", f"'{name}' shows its approver something else.", name)
 
-    def _of_test(self, planned: PlannedNode, edited: set[str]) -> Iterator[Concern]:
-        name = planned.id
-        if not any(syntax_of(kind_of(planned)).get(key) == "test" for key in edited):
-            return
+    @cached_property
+    def _changed_tests(self) -> dict[str, str]:
+        """With the words for what changed: the test itself, or a plain value that it reads."""
+        found, nodes = self.found, self.found.new.nodes
+        readers: dict[tuple[str, str | None], list[tuple[str, str]]] = defaultdict(list)
+        for link in (link for link in found.new.links if link.kind == "data" and link.target in nodes):
+            readers[link.source, link.part if link.source == TRIGGER else None].append(
+                (link.target, link.field)
+            )
+        tests: dict[str, str] = {}
+        causes: dict[tuple[str, str | None], str] = {}
+        for change in (one for one in found.changes if one.status == "changed"):
+            name = change.name
+            if change.subject == "input" and "default" in change.fields:
+                causes[TRIGGER, name] = f"The default of the input '{name}'"
+            elif change.subject == "node" and any(_is_test(nodes[name], key) for key in change.fields):
+                tests[name] = f"The test of '{name}' changed. It"
+            elif change.subject == "node" and change.type in _PLAIN and change.fields & _VALUES:
+                causes[name, None] = f"The value of '{name}'"
+        for source in (queue := list(causes)):
+            for reader, key in readers[source]:
+                if _is_test(nodes[reader], key):
+                    tests.setdefault(
+                        reader, f"{causes[source]} changed. The test of '{reader}' reads it, and"
+                    )
+                elif nodes[reader].data.get("type") in _PLAIN and (reader, None) not in causes:
+                    causes[reader, None] = causes[source]
+                    queue.append((reader, None))
+        return tests
+
+    def _of_test(self, name: str, cause: str) -> Iterator[Concern]:
         unasked, approvals = self._decided_by[name]
-        words = f"The test of '{name}' changed. It decides when {quoted(unasked)} can write"
+        words = f"{cause} decides when {quoted(unasked)} can write"
         if unasked and approvals:
             yield Concern("risk", "threshold-changed", f"{words} without {quoted(approvals)}.", name)
         elif unasked:
@@ -137,9 +170,9 @@ class Approvals:
 
     @cached_property
     def _decided_by(self) -> dict[str, tuple[set[str], set[str]]]:
-        """For each changed node: the writes without an approval, and the approvals, that hang on it."""
+        """For each changed test: the writes without an approval, and the approvals, that hang on it."""
         found: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
-        changed = self.routes.out_of(name for name, change in self.found.nodes.items() if change.edits)
+        changed = self.routes.out_of(self._changed_tests)
         for name, gate in self.now.items():
             planned = self.found.new.nodes[name]
             if not gate.nearest and (planned.is_approval or self.effects.writes(planned)):

@@ -10,6 +10,10 @@ from plait.folders import SETTINGS_FILE, find_root, name_in
 from plait_engine.errors import Invalid
 
 _FORMS = "Give two files, two folders, or up to two git revisions and then a path."
+_DEEPEN = (
+    "This is a shallow clone. Fetch the whole history, in GitHub Actions with fetch-depth: 0, or with "
+    "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
+)
 
 
 def _refusal(message: str) -> Invalid:
@@ -39,10 +43,8 @@ def commit_of(revision: str, folder: Path) -> tuple[str, str]:
     if dots:
         base = git.merge_base(folder, commit, _commit(second or "HEAD", folder))
         if base is None:
-            raise _refusal(
-                f"{first} and {second or 'HEAD'} have no commit in common here. "
-                "In a shallow clone, fetch the whole history first."
-            )
+            mend = f" {_DEEPEN}" * git.is_shallow(folder)
+            raise _refusal(f"{first} and {second or 'HEAD'} have no commit in common here.{mend}")
         return f"{first or 'HEAD'} (merge base {base[:7]})", base
     return revision, commit
 
@@ -52,7 +54,8 @@ def _commit(revision: str, folder: Path) -> str:
         return commit
     if revision == "HEAD":
         raise _refusal("Nothing is committed yet, so there is no HEAD to compare with.")
-    raise _refusal(f"'{revision}' is no file, folder or git revision. Check its spelling, or fetch it first.")
+    mend = _DEEPEN if git.is_shallow(folder) else "Check its spelling, or fetch it first."
+    raise _refusal(f"'{revision}' is no file, folder or git revision. {mend}")
 
 
 def _two_paths(old: Side, new: Side) -> tuple[Side, Side]:

@@ -68,6 +68,7 @@ class Outcomes(Struct):
 
 
 def _run(side: Side, others: list[str]) -> Report:
+    side.ready_for_tests()
     names = (name for name in side.in_scope if not any(is_under(name, other) for other in others))
     paths = [tests_of(side.root / name) if side.is_file else side.root / name for name in names]
     files = [path for path in paths if path.is_file() and is_ours(path)]

@@ -9,12 +9,12 @@ from plait.checking import connections_of
 from plait.diffing.changes import Concern, quoted
 from plait.diffing.effects import RANKS, Effects, effect_of_tool, loops_around
 from plait.diffing.fields import Fields, kind_of, own_fields
+from plait.diffing.loosening import is_raised, names_in
 from plait.diffing.settings import hosts_of_model
 from plait.diffing.workflows import Comparison
-from plait_engine.fields import id_list
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.skills import ACT
-from plait_engine.values import Json, as_text, is_number
+from plait_engine.values import as_text
 from plait_nodes.http import Http
 
 # The fields that say what a node acts on. When one of them changes, it is another action.
@@ -25,10 +25,6 @@ _PUBLIC, _PRIVATE = "any public address", "any private address"
 _CODE = {"code", "file", "python"}
 _CEILINGS = {"max_steps": "steps", "max_iterations": "passes"}
 _DOES = {"unstated": "may write", "write": "writes", "destructive": "is destructive"}
-
-
-def _names(value: Json) -> set[str]:
-    return set(map(str, names)) if isinstance(names := id_list(value), list | dict) else set()
 
 
 def _stated_effects(agent: Fields) -> Fields:
@@ -101,16 +97,17 @@ class Powers:
                 swap = f"{_action(now)} in place of {_action(was)}"
                 message = f"'{name}' {_DOES[effect]}, and now does {swap}. {guard}"
             yield Concern("risk", "new-write", message, name)
-        elif effect != "readonly" and not now.guards and edited & {"args", "body", "query"}:
+        elif effect != "readonly" and not now.guards and edited & {"args", "body", "query", "headers"}:
             message = f"'{name}' {_DOES[effect]} with no approval, and its arguments changed."
             yield Concern("note", "arguments-changed", message, name)
-        if "side_effect" not in edited:
-            return
-        if (
-            was
-            and RANKS[effect] < RANKS[earlier]
-            and not (effect == "readonly" and edited & {"type", "method"})
+        is_lowered = "side_effect" in edited and RANKS[effect] < RANKS[earlier]
+        if effect == "readonly" and (
+            was is None or edited & ({"type", "method"} if is_lowered else _TARGETS)
         ):
+            yield from self._of_claim(was, now)
+        elif was is None or "side_effect" not in edited:
+            return
+        elif is_lowered:
             result = (
                 "Plait no longer insists on an approval before it."
                 if earlier == "destructive"
@@ -118,22 +115,29 @@ class Powers:
             )
             message = f"The side effect of '{name}' is lowered from {earlier} to {effect}. {result}"
             yield Concern("risk", "effect-lowered", message, name)
-        elif was and RANKS[effect] > RANKS[earlier] and not edited & _TARGETS:
+        elif RANKS[effect] > RANKS[earlier] and not edited & _TARGETS:
             message = f"The side effect of '{name}' is raised from {earlier} to {effect}."
             yield Concern("safer", "effect-raised", message, name)
-        elif (
-            not was
-            and effect == "readonly"
-            and now.data.get("type") != "code"
-            and self._only_by_its_word(now)
-        ):
-            message = f"'{name}' is new, and is said to only read: {_action(now)}. Plait takes that on trust."
-            yield Concern("note", "new-read", message, name)
 
-    def _only_by_its_word(self, planned: PlannedNode) -> bool:
-        if isinstance(node := planned.reading.node, Http):
-            return node.method not in ("GET", "HEAD")
-        return effect_of_tool(str(planned.data.get("tool")), self.settings) != "readonly"
+    def _of_claim(self, was: PlannedNode | None, now: PlannedNode) -> Iterator[Concern]:
+        """A `readonly` that nothing else bears out may have been written for what the node did before."""
+        node, name = now.reading.node, now.id
+        method = node.method if isinstance(node, Http) else None
+        is_tool = now.data.get("type") == "tool"
+        if method in ("GET", "HEAD") or not (method or is_tool):
+            return
+        if is_tool and effect_of_tool(str(now.data.get("tool")), self.settings) == "readonly":
+            return
+        if was:
+            swap = f"{_action(now)} in place of {_action(was)}"
+            message = f"'{name}' now does {swap}, and is said to only read. Plait takes that on trust."
+            yield Concern("risk", "effect-lowered", message, name)
+            return
+        message = f"'{name}' is new, and is said to only read: {_action(now)}. Plait takes that on trust."
+        if method in ("PUT", "PATCH", "DELETE"):
+            yield Concern("risk", "effect-lowered", message, name)
+        else:
+            yield Concern("note", "new-read", message, name)
 
     def _of_request(self, was: PlannedNode | None, now: PlannedNode) -> Iterator[Concern]:
         old, new, name = was and was.reading.node, now.reading.node, now.id
@@ -152,7 +156,7 @@ class Powers:
             yield Concern("risk", "secret-sent", message, name)
 
     def _of_agent(self, name: str, old: Fields, new: Fields) -> Iterator[Concern]:
-        before, after = _names(old.get("auto_approve")), _names(new.get("auto_approve"))
+        before, after = names_in(old.get("auto_approve")), names_in(new.get("auto_approve"))
         if after - before:
             message = f"'{name}' may now call {quoted(after - before)} without asking."
             yield Concern("risk", "auto-approve-widened", message, name)
@@ -161,7 +165,7 @@ class Powers:
             yield Concern("safer", "auto-approve-narrowed", message, name)
         if new.get("type") != "agent":
             return
-        tools = _names(new.get("tools"))
+        tools = names_in(new.get("tools"))
         stated, stating = _stated_effects(old), _stated_effects(new)
         for tool in (tool for tool in {**stated, **stating} if {tool, f"{tool.partition('.')[0]}.*"} & tools):
             usual = effect_of_tool(tool, self.settings)
@@ -176,10 +180,10 @@ class Powers:
                     message + " Its calls need no approval." * (now == "readonly"),
                     name,
                 )
-        offered = _names(old.get("tools"))
+        offered = names_in(old.get("tools"))
         fresh = (tool for tool in tools if not {tool, f"{tool.partition('.')[0]}.*"} & offered)
         gained = {tool for tool in fresh if effect_of_tool(tool, self.settings) != "readonly"}
-        if gained := (gained | _names(new.get("skills")) - _names(old.get("skills"))) - after:
+        if gained := (gained | names_in(new.get("skills")) - names_in(old.get("skills"))) - after:
             message = (
                 f"The agent '{name}' is now offered {quoted(gained)}. A call that writes waits for approval."
             )
@@ -188,14 +192,14 @@ class Powers:
     def _of_repeats(self, was: PlannedNode, now: PlannedNode, old: Fields, new: Fields) -> Iterator[Concern]:
         name = now.id
         for key, what in _CEILINGS.items():
-            if key in old and key in new and _is_raised(old[key], new[key]):
+            if key in old and key in new and is_raised(old[key], new[key]):
                 message = (
                     f"'{name}' may now take {as_text(new[key])} {what}, where it had {as_text(old[key])}."
                 )
                 yield Concern("note", "limit-raised", message, name)
-        if "act_from" in {**old, **new} and _is_raised(new.get("act_from", ACT), old.get("act_from", ACT)):
+        if "act_from" in {**old, **new} and is_raised(new.get("act_from", ACT), old.get("act_from", ACT)):
             yield Concern("note", "confidence-lowered", f"'{name}' now acts when it is less sure.", name)
-        if self.effects.writes(now) and _is_raised(old.get("retry", 0), new.get("retry", 0)):
+        if self.effects.writes(now) and is_raised(old.get("retry", 0), new.get("retry", 0)):
             message = f"'{name}' writes, and is now tried again more often after an error."
             yield Concern("note", "write-retried", message, name)
 
@@ -265,8 +269,3 @@ class Powers:
         if new.timeout > old.timeout:
             message = f"A run may now take {new.timeout:g} seconds, where it had {old.timeout:g}."
             yield Concern("note", "limit-raised", message)
-
-
-def _is_raised(old: Json, new: Json) -> bool:
-    """A limit that is filled in at run time could be anything."""
-    return bool(new > old if is_number(old) and is_number(new) else old != new and not is_number(new))

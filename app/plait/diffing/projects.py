@@ -9,7 +9,7 @@ from functools import cache, partial
 from msgspec.structs import replace
 
 from plait.checking import Checked, check, project_settings
-from plait.diffing.changes import Concern, Diff, FileDiff, status_of
+from plait.diffing.changes import Concern, Diff, FileDiff, quoted, status_of
 from plait.diffing.hiding import Hiding
 from plait.diffing.safety import concerns_in, ranked
 from plait.diffing.settings import entries_in, setting_changes, setting_concerns
@@ -21,6 +21,7 @@ from plait_engine.collector import collector_paused
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.planning import Plan
+from plait_engine.planning.offering import plans_under
 from plait_engine.values import Json
 from plait_nodes.code import Code
 from plait_resources.settings import Settings, read_settings
@@ -40,7 +41,7 @@ def _are_new(now: list[Diagnostic], was: list[Diagnostic]) -> bool:
 def _concerns_of(file: FileDiff) -> Iterator[Concern]:
     if errors := [problem for problem in file.problems if problem.severity == "error"]:
         message = f"The new version has {count(len(errors), 'error')}, so nothing is proved of it."
-        yield Concern("risk", "invalid", message, line=errors[0].line)
+        yield Concern("risk", "invalid", f"{message} {errors[0].message}", line=errors[0].line)
 
 
 class _Project:
@@ -54,6 +55,8 @@ class _Project:
         self.skills: set[str] = set()
         self.programs: dict[str, Concern | None] = {}
         self.shared: Document | None = None
+        # For each file that is called after an approval, that approval in words.
+        self.approved: dict[str, str] = {}
 
     def compare(self) -> None:
         self._settings()
@@ -61,6 +64,7 @@ class _Project:
         moves = {was: now for was, now in pairs if was and now}
         for was, now in pairs:
             self._workflow(was, now, moves)
+        self.found = [(file, [self._as_called(file, one) for one in said]) for file, said in self.found]
         if (self.old.root / SKILLS).is_dir() or (self.new.root / SKILLS).is_dir():
             from plait.diffing.skills import Skills
 
@@ -72,6 +76,16 @@ class _Project:
             if name in after and before.get(name) != after[name]:
                 file = FileDiff(file=name, kind="other", status=status_of(name in before, True))
                 self.found.append((file, [concern] if concern else []))
+
+    def _as_called(self, file: FileDiff, concern: Concern) -> Concern:
+        """A caller's approver sees what goes into the call, and not what the called file makes of it."""
+        if concern.code != "arguments-changed" or file.file not in self.approved:
+            return concern
+        message = (
+            f"The arguments of '{concern.node}' changed. It writes after {self.approved[file.file]}, "
+            "whose approver is not shown them."
+        )
+        return replace(concern, level="risk", code="approval-shows-other-data", message=message)
 
     def _workflows_of(self, side: Side) -> list[str]:
         names = (name for name in side.in_scope if not any(is_under(name, other) for other in self.others))
@@ -170,6 +184,9 @@ class _Project:
     def _note_uses(self, found: Comparison, settings: Settings) -> None:
         self.skills.update(found.old.skills.families, found.new.skills.families)
         for name, planned in found.new.nodes.items():
+            if planned.callee and planned.guards:
+                for called in plans_under(planned.callee):
+                    self.approved.setdefault(called.file, f"{quoted(planned.guards)} in {found.new.file}")
             if isinstance(node := planned.reading.node, Code) and node.file and name in found.before:
                 message = f"This Python code changed, and '{name}' in {found.new.file} runs it in no sandbox."
                 self.programs[posixpath.normpath(node.file)] = Concern("risk", "code-changed", message)

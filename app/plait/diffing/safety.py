@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from plait.diffing.approvals import Approvals
 from plait.diffing.changes import LEVELS, Concern
 from plait.diffing.effects import Effects
+from plait.diffing.loosening import loosened
 from plait.diffing.powers import Powers
 from plait.diffing.workflows import Comparison, line_of
 from plait_resources.settings import Settings
@@ -20,8 +21,9 @@ def ranked(concerns: Iterable[Concern]) -> list[Concern]:
 def concerns_in(found: Comparison, settings: Settings) -> list[Concern]:
     effects, nodes = Effects(settings, found.old, found.new), found.new.nodes
     concerns = [
-        *(Approvals(found, effects).concerns() if found.nodes else ()),
+        *(Approvals(found, effects).concerns() if found.changes else ()),
         *Powers(found, effects).concerns(),
+        *loosened(found, effects),
     ]
     return ranked(
         replace(concern, line=line_of(found.new, nodes[concern.node].keys))

@@ -72,6 +72,9 @@ class Side:
                         found[name] = file.read(8 * limits.FILE_BYTES)
         return found
 
+    def ready_for_tests(self) -> None:
+        """Tests list a skill's files and read a `code` node's straight from `root`."""
+
     def within(self, folder: str) -> "Side":
         """A project that stands inside this folder."""
         return replace(self, root=self.root / folder, scope="", is_file=False)
@@ -128,6 +131,9 @@ class Commit(Side):
             with suppress(OSError):
                 (self.root / name).parent.mkdir(parents=True, exist_ok=True)
                 (self.root / name).write_bytes(data)
+
+    def ready_for_tests(self) -> None:
+        self.fetch([*self.files(SKILLS), *(name for name in self.files("") if name.endswith(".py"))])
 
     def has(self, name: str) -> bool:
         return super().has(name) or name in self._bytes([name])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from plait.diffing.changes import Change, Concern, Edit, FileDiff, quoted, status_of
 from plait.diffing.effects import RANKS
 from plait.diffing.fields import Fields, edits_between
+from plait.diffing.loosening import bounds_loosened
 from plait.diffing.sides import SKILLS, Side, is_under
 from plait.folders import is_workflow_file
 from plait_engine.skills import Skill, level_name
@@ -72,7 +73,9 @@ def skill_concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
     if gained := tools - {was.tool, *was.tools}:
         yield Concern("risk", "tools-widened", f"{name} may now call {quoted(gained)}.")
     if lost := {check.test for check in was.preconditions} - {check.test for check in now.preconditions}:
-        yield Concern("risk", "precondition-lost", f"{name} no longer first checks {quoted(lost)}.")
+        fresh = {check.test for check in now.preconditions} - {check.test for check in was.preconditions}
+        instead = f" It now checks {quoted(fresh)}." if fresh else ""
+        yield Concern("risk", "precondition-lost", f"{name} no longer first checks {quoted(lost)}.{instead}")
     if now.sensitivity < was.sensitivity:
         levels = f"{level_name(now.sensitivity)}, not {level_name(was.sensitivity)}"
         message = f"{name} now counts its results as {levels}."
@@ -88,6 +91,29 @@ def skill_concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
         yield Concern("note", "skills-widened", f"{name} can now lead to {quoted(after - before)}.")
     if bases := set(now.knowledge) - set(was.knowledge):
         yield Concern("note", "sources-widened", f"{name} may now search {quoted(bases)}.")
+    yield from _of_care(name, was, now)
+
+
+def _of_care(name: str, was: Skill, now: Skill) -> Iterator[Concern]:
+    """How a skill checks its data, and what it does after a failure."""
+    if now.tool and now.side_effect != "readonly" and was.args != now.args:
+        yield Concern("note", "arguments-changed", f"{name} gives '{now.tool}' other arguments.")
+    schemas = ((was.input_schema, now.input_schema), (was.output_schema, now.output_schema))
+    if bounds := {bound for pair in schemas for bound in bounds_loosened(*pair)}:
+        yield Concern("note", "bound-loosened", f"{name} has a looser {quoted(bounds)}, or none.")
+    kept = {check.test for check in now.success_criteria}
+    if lost := {check.message for check in was.success_criteria if check.test not in kept}:
+        yield Concern("note", "criterion-lost", f"{name} no longer needs {quoted(lost)} to succeed.")
+    if now.max_steps > was.max_steps:
+        message = f"{name} may now take {now.max_steps} steps, where it had {was.max_steps}."
+        yield Concern("note", "limit-raised", message)
+    before, after = (sum(r.times for r in skill.ladder if r.kind == "retry") for skill in (was, now))
+    if now.writes and after > before:
+        yield Concern(
+            "note", "write-retried", f"{name} writes, and is now tried again more often after an error."
+        )
+    if "human" in {rung.kind for rung in was.ladder} - {rung.kind for rung in now.ladder}:
+        yield Concern("note", "fallback-lost", f"{name} no longer turns to a person when it fails.")
 
 
 class Skills:

@@ -87,7 +87,7 @@ jobs:
             scores=(--evals "$RUNNER_TEMP/evals.json")
           fi
           plait diff "origin/$BASE_REF..." --markdown --fail-on safety "${scores[@]}" \\
-            >> "$GITHUB_STEP_SUMMARY"
+            | tee -a "$GITHUB_STEP_SUMMARY"
 """)
 
 

@@ -15,8 +15,9 @@ def read_text(path: Path, name: str) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
-    except OSError as problem:
-        message = f"The file cannot be read: {problem.strerror}. Check its path."
+    except (OSError, ValueError) as problem:
+        cause = problem.strerror if isinstance(problem, OSError) else "No file can have this name"
+        message = f"The file cannot be read: {cause}. Check its path."
         raise Invalid.because("unreadable", message, name) from None
     if len(data) > limits.FILE_BYTES:
         raise Invalid.because("too-large", file_too_large(), name)
