@@ -21,7 +21,7 @@ class TopBar(QFrame):
         self.setObjectName("topbar")
         self.setFixedHeight(48)
         menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.place = Elided()
+        self.place = Elided("faint", Qt.AlignmentFlag.AlignRight)
         palette = actions["Search nodes and commands"]
         search = button("Search", palette.trigger, "search", "magnify")
         search.setAccessibleName(palette.text())

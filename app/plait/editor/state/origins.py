@@ -43,7 +43,12 @@ def makers(trace: Trace, plan: Plan, prefix: str, written: Json) -> dict[str, st
         mention.name for text in texts_in(written) for hole in holes_in(text) for mention in hole.mentions
     )
     found = ((name, _maker(trace, plan, prefix, name)) for name in dict.fromkeys(names))
-    return {name: path for name, path in found if path is not None}
+    return {name: path for name, path in found if path is not None and _ran(trace, path)}
+
+
+def _ran(trace: Trace, path: str) -> bool:
+    span = trace.spans.get(path)
+    return span is not None and not (span.end and span.end.status == "skipped")
 
 
 def makers_of_input(trace: Trace, plan: Plan, span: Span, key: str) -> dict[str, str]:
@@ -71,4 +76,4 @@ def makers_of_output(
 
 
 def _existing(trace: Trace, prefix: str, nodes: list[PlannedNode]) -> Iterator[tuple[str, str]]:
-    return ((node.id, prefix + node.id) for node in nodes if prefix + node.id in trace.spans)
+    return ((node.id, prefix + node.id) for node in nodes if _ran(trace, prefix + node.id))
