@@ -5,6 +5,7 @@ python benchmarks/skills.py [MODEL]    It needs PLAIT_SHARED, and downloads the 
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,21 @@ from plait_resources.skills.routing import Routing
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 PLAIT = [sys.executable, "-m", "plait", "skills"]
+# What each listed skill has besides its examples: 6 kB of instructions, schemas, tests and a ladder.
+BODY = "1. Check the order, 然后回复客户, and say what was found in plain words.\n" * 80
+FIELDS = """\
+owner: team
+version: 1.0.0
+side_effect: readonly
+output_schema: {id: string, done: bool}
+preconditions: [field_0 exists]
+success_criteria: [id exists]
+fallback_strategy: {retry: 2, human: true}
+input_schema:
+  type: object
+  required: [field_0]
+  properties:
+""" + "".join(f"    field_{n}:\n      type: string\n      description: Field {n}\n" for n in range(5))
 
 
 def rows(name):
@@ -25,12 +41,12 @@ def rows(name):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def write_skill(root, name, intent, more=""):
+def write_skill(root, name, intent, more="", body="Answer the request.\n"):
     """An intent has no description, so its name stands for one."""
     folder = root / "skills" / name
     folder.mkdir(parents=True)
     about = intent["intent"].replace("_", " ")
-    (folder / "SKILL.md").write_text(f"---\nname: {name}\ndescription: {about}\n---\nAnswer the request.\n")
+    (folder / "SKILL.md").write_text(f"---\nname: {name}\ndescription: {about}\n---\n{body}", "utf-8")
     examples = "".join(f"  - {json.dumps(text)}\n" for text in intent["examples"])
     (folder / "skill.yaml").write_text(f"domain: {intent['domain']}\nexamples:\n{examples}{more}")
 
@@ -82,15 +98,24 @@ def matching(root, model):
 
 def listing(root):
     intents = rows("intents.jsonl")
-    more = "owner: team\nversion: 1.0.0\ninput_schema: {id: string, count: int}\nside_effect: readonly\n"
     for number in range(1000):
-        write_skill(root, f"skill-{number}", intents[number % len(intents)], more)
+        write_skill(root, f"skill-{number}", intents[number % len(intents)], FIELDS, BODY)
     (root / "plait.yaml").touch()
-    runs = [timed(root, "list") for _ in range(5)]
-    assert all(len(listed) == 1000 for listed, _ in runs)
-    seconds = statistics.median(seconds for _, seconds in runs)
+
+    def listed(prepare):
+        runs = []
+        for _ in range(5):
+            prepare()
+            runs.append(timed(root, "list"))
+        assert all(len(entries) == 1000 for entries, _ in runs)
+        seconds = statistics.median(seconds for _, seconds in runs)
+        return f"{seconds:.2f} s", "within 0.5 s", seconds < 0.5
+
+    first = listed(lambda: shutil.rmtree(root / ".plait", ignore_errors=True))
+    edited = listed(lambda: (root / "skills/skill-0/skill.yaml").write_text(f"owner: at {time.time()}"))
     return [
-        Verdict("plait skills list, 1,000 skills", f"{seconds:.2f} s", "within 0.5 s", seconds < 0.5),
+        Verdict("plait skills list, 1,000 skills, the first time", *first),
+        Verdict("plait skills list, 1,000 skills, after an edit", *edited),
         Verdict("plait skills check, 1,000 skills", f"{timed(root, 'check')[1]:.2f} s"),
     ]
 

@@ -92,3 +92,9 @@ def test_releases_state_their_format_and_a_later_one_is_neither_served_nor_chang
     assert "Upgrade Plait" in greet("skills", "check").out
     assert greet("skills", "run", "问候").status == greet("skills", "review", "问候").status == 2
     assert releases.read_text("utf-8") == later
+
+
+@pytest.mark.parametrize("verb", ["run", "try"])
+def test_a_missing_input_names_no_file_that_is_not_there(command, verb):
+    write_skill(command.root, "ask", files=saying("one"), input_schema={"who": "string"})
+    assert command("skills", verb, "ask").err.startswith("error: The input 'who' is required.")

@@ -1,8 +1,8 @@
 """`plait skills`: lists, checks, runs, matches and installs skills."""
 
-import gc
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +14,6 @@ from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
 from plait.cli.skill_versions import library_at, percent
 from plait.cli.worker import TemporalAddress
 from plait_engine import limits
-from plait_engine.collector import collector_paused
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.skills import ACT, ASK
 from plait_engine.values import Json, excerpt, from_json
@@ -42,10 +41,10 @@ def list_skills(
     as_json: AsJson = False,
 ) -> int:
     """List the skills by domain, with their versions and health."""
-    with collector_paused(), library_at(folder) as library:
-        entries, errors = library.entries(" ".join(words or ())), library.errors()
-        # The process is about to end, so a pass of the collector over every skill would be wasted.
-        gc.freeze()
+    from plait.folders import find_root
+    from plait.skills.listing import listing
+
+    entries, errors = listing(root := find_root(folder), " ".join(words or ()))
     if as_json:
         print_json(entries)
     elif entries:
@@ -57,8 +56,12 @@ def list_skills(
             rows.append([one.domain, one.name, versions, one.way, health, excerpt(one.description, 60)])
         say(table(rows, 6))
     elif not errors:
-        note("No skill holds those words." if words else "There are no skills. Try `plait skills new NAME`.")
-    for problem in from_here(library.root, errors):
+        note(
+            "No skill holds those words."
+            if words
+            else "There are no skills. Try `plait skills new NAME DESCRIPTION`."
+        )
+    for problem in from_here(root, errors):
         note(str(problem))
     return 0
 
@@ -107,6 +110,22 @@ def new(
     return 0
 
 
+@contextmanager
+def _without_own_place(key: str) -> Iterator[None]:
+    """A skill runs alone in a workflow that is no file, so a bad input has no line to point at."""
+    try:
+        yield
+    except Invalid as refusal:
+        raise Invalid(
+            [
+                Diagnostic(severity=one.severity, code=one.code, message=one.message)
+                if str(one.file).endswith(f"({key}).yaml")
+                else one
+                for one in refusal.diagnostics
+            ]
+        ) from None
+
+
 @commands.command()
 def run(
     key: Key,
@@ -125,7 +144,8 @@ def run(
         checked = check_skill(project.root, key)
         return project.run(checked, inputs | _typed_inputs(checked, given))
 
-    return _carry(folder, begin, temporal, as_json)
+    with _without_own_place(key):
+        return _carry(folder, begin, temporal, as_json)
 
 
 @commands.command("try")
@@ -165,7 +185,7 @@ def try_alone(
         async with Project(root) as project:
             return await try_skill(project, checked, every, times, answers=answers, write_result=written)
 
-    with library_at(folder) as library:
+    with _without_own_place(key), library_at(folder) as library:
         trials = asyncio.run(tried(library.root))
     if as_json:
         print_json(trials)

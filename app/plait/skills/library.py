@@ -11,8 +11,9 @@ from msgspec import Struct
 from plait.folders import STATE_FOLDER
 from plait_engine.errors import Diagnostic, Failure, Invalid
 from plait_engine.skills import Family, RouteReply, Skill
-from plait_resources.skills.catalog import Catalog
+from plait_resources.skills.catalog import Catalog, Reader
 from plait_resources.skills.health import Health, Merge, Standing
+from plait_resources.skills.reading import read_place
 
 if TYPE_CHECKING:
     from plait_resources.settings import Settings
@@ -47,9 +48,9 @@ def _routing(root: Path) -> "Routing":
 class Library:
     """It reads each thing once, so take a new one after a change. That is cheap."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, reader: Reader = read_place) -> None:
         self.root = root
-        self.catalog = Catalog.at(root)
+        self.catalog = Catalog.at(root, reader=reader)
 
     @cached_property
     def health(self) -> Health:

@@ -22,6 +22,7 @@ FOLDER = "skills"
 _ROLES = {"skill.md": "markdown", "skill.yaml": "yaml", "skill.yml": "yaml", "workflow.yaml": "workflow"}
 _LONE = re.compile(r"(?!(?:.*\.)?(?:workflow|tests|evals|releases|plait)\.ya?ml$).+\.ya?ml", re.IGNORECASE)
 _DEEPEST = 4
+Reader = Callable[[Place, Callable[[str], str]], Reading]
 
 
 def skill_files(root: Path, folder: str = FOLDER, depth: int = 0) -> list[str]:
@@ -77,8 +78,8 @@ class Catalog:
     `texts` collects what has been read, so `Catalog(texts.__getitem__, texts)` answers as this one did.
     """
 
-    def __init__(self, read: Callable[[str], str], files: Iterable[str]) -> None:
-        self._source = read
+    def __init__(self, read: Callable[[str], str], files: Iterable[str], reader: Reader = read_place) -> None:
+        self._source, self._reader = read, reader
         self.files = list(files)
         self._has_releases = releases.FILE in self.files
         self.texts: dict[str, str] = {}
@@ -90,8 +91,8 @@ class Catalog:
             self._places.setdefault(place.stem, []).append(place)
 
     @classmethod
-    def at(cls, root: Path, read: Callable[[str], str] | None = None) -> Self:
-        return cls(read or (lambda name: read_text(root / name, name)), skill_files(root))
+    def at(cls, root: Path, read: Callable[[str], str] | None = None, reader: Reader = read_place) -> Self:
+        return cls(read or (lambda name: read_text(root / name, name)), skill_files(root), reader)
 
     @property
     def problems(self) -> list[Diagnostic]:
@@ -189,7 +190,7 @@ class Catalog:
     def _reading(self, place: Place) -> Reading:
         file = place.yaml or place.markdown
         if file not in self.readings:
-            self.readings[file] = read_place(place, self.read)
+            self.readings[file] = self._reader(place, self.read)
         return self.readings[file]
 
     def _report(self, skill: Skill, field: str, code: str, message: str) -> None:
@@ -235,8 +236,9 @@ class Catalog:
         """A `fallback_strategy` that is only a phrase, and names no skill, means that a person takes over."""
         skill = reading.skill
         assert skill is not None
-        written = skill.ladder and reading.origins["fallback_strategy"].data["fallback_strategy"]
-        if not isinstance(written, str) or not skill.ladder[0].skill:
+        names_one = len(skill.ladder) == 1 and skill.ladder[0].skill
+        written = reading.origins["fallback_strategy"].data["fallback_strategy"] if names_one else None
+        if not isinstance(written, str):
             return skill
         if (stem := written.partition("@")[0]) in self._places:
             # It goes into `texts`, so that a resumed run settles this the same way.
