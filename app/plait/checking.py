@@ -17,7 +17,7 @@ from plait_engine.fields import Shown
 from plait_engine.node import fields_of
 from plait_engine.planning import Loader, Plan, PlannedNode
 from plait_engine.planning.offering import UNGUARDED, confirm, offers_at, skill_field
-from plait_engine.planning.offers import KEPT, KeptShelf
+from plait_engine.planning.offers import KEPT, KeptShelf, Offers
 from plait_engine.validation import Section, sections_in
 from plait_engine.values import Json, to_json
 from plait_nodes import NODE_TYPES
@@ -50,6 +50,10 @@ class Checked:
     texts: dict[str, str] = field(default_factory=dict)
     problems: list[Diagnostic] = field(default_factory=list)
     unknown_tools: set[str] = field(default_factory=set)
+
+    @property
+    def skills(self) -> Offers | None:
+        return self.plan.skills if self.plan else None
 
     def runnable(self) -> Plan:
         if self.plan is None or any(problem.severity == "error" for problem in self.problems):

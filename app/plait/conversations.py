@@ -10,6 +10,9 @@ from plait.checking import Checked
 from plait_engine.errors import Invalid, listed
 from plait_engine.journal import Journal, RunSummary
 from plait_engine.planning import Plan
+from plait_engine.planning.flows import HISTORY as HISTORY
+from plait_engine.planning.flows import MEMORY as MEMORY
+from plait_engine.scheduling.uses import is_use
 from plait_engine.trace import RunStatus, Trace
 from plait_engine.values import Json, as_text
 
@@ -17,7 +20,8 @@ if TYPE_CHECKING:
     from plait.project import Project, Workflow
     from plait.runs import Run
 
-MESSAGE, HISTORY, MEMORY, ANSWER = "message", "history", "memory", "answer"
+MESSAGE, ANSWER = "message", "answer"
+WITHHELD = "(This reply held sensitive data, and is left out. Look it up again if you need it.)"
 SESSION_CHARACTERS = 200
 # Each run records its inputs, so without a bound a conversation's record would grow with the square.
 HISTORY_TURNS = 100
@@ -40,6 +44,7 @@ class Turn(Struct, frozen=True):
 class _Past(NamedTuple):
     turn: Turn
     memory: Json
+    skills: frozenset[str]
 
 
 def message_input(plan: Plan) -> str | None:
@@ -122,10 +127,16 @@ def _context(plan: Plan, earlier: list[_Past]) -> dict[str, Json]:
     declared = plan.inputs or {}
     context: dict[str, Json] = {}
     if HISTORY in declared:
+        recent = earlier[-HISTORY_TURNS:]
+        # Otherwise a later turn could hand one skill's secrets to another.
+        secret = set(filter(plan.skills.is_withheld, {name for past in recent for name in past.skills}))
         context[HISTORY] = [
             {"role": role, "content": content}
-            for turn, _ in earlier[-HISTORY_TURNS:]
-            for role, content in (("user", turn.message), ("assistant", turn.reply))
+            for turn, _, skills in recent
+            for role, content in (
+                ("user", turn.message),
+                ("assistant", WITHHELD if skills & secret else turn.reply),
+            )
             if content
         ]
     if MEMORY in declared:
@@ -175,4 +186,5 @@ def _past(trace: Trace, name: str | None) -> _Past:
         waits_for=[question.start.message for question in trace.pending.values()],
         draft="".join(next(writing, ())) if trace.status == "running" else "",
     )
-    return _Past(turn, trace.outputs.get(MEMORY))
+    skills = frozenset(span.input["skill"] for span in trace.spans.values() if is_use(span))
+    return _Past(turn, trace.outputs.get(MEMORY), skills)

@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Self, TypeAlias
 
 import msgspec
 from pydantic import AfterValidator, Field, model_validator
@@ -16,6 +16,31 @@ from plait_nodes.compression import Compress, Compressor
 
 _MODEL = Shown(group="Model options")
 _CONTEXT = Shown(group="Conversation and images")
+
+ModelName: TypeAlias = Annotated[
+    str | None,
+    Template(),
+    Field(description="A name under `models` in plait.yaml, or with `provider` the vendor's own name."),
+]
+ProviderName: TypeAlias = Annotated[
+    str | None,
+    Template(),
+    Shown("provider", _MODEL.group),
+    Field(description="A vendor, or a name under `providers`, to call directly."),
+]
+Temperature: TypeAlias = Annotated[
+    Annotated[float, Field(ge=0, le=2)] | None,
+    Template(),
+    _MODEL,
+    Field(description="How freely the model chooses. Not sent unless it is set."),
+]
+
+
+def check_provider(provider: str | None, model: str | None) -> None:
+    if provider is not None and model is None:
+        raise PydanticCustomError(
+            "missing-field", "Add the field 'model': the provider's name for the model."
+        )
 
 
 def read_messages(value: Json) -> list[Message]:
@@ -33,9 +58,7 @@ def read_messages(value: Json) -> list[Message]:
 class Prompt(Section):
     """What to ask of which model."""
 
-    model: Annotated[str | None, Template(), Shown("model")] = Field(
-        None, description="A name under `models` in plait.yaml, or with `provider` the vendor's own name."
-    )
+    model: Annotated[ModelName, Shown("model")] = None
     prompt: Annotated[str, Template(), Shown("prose")] = Field(description="What to ask the model.")
     input: Annotated[Json, Template(), Receives()] = Field(
         None, description="Material to work on, sent after the prompt."
@@ -46,12 +69,8 @@ class Prompt(Section):
     system: Annotated[str | None, Template(), Shown("prose", _MODEL.group)] = Field(
         None, description="The system message."
     )
-    provider: Annotated[str | None, Template(), Shown("provider", _MODEL.group)] = Field(
-        None, description="A vendor, or a name under `providers`, to call directly."
-    )
-    temperature: Annotated[Annotated[float, Field(ge=0, le=2)] | None, Template(), _MODEL] = Field(
-        None, description="How freely the model chooses. Not sent unless it is set."
-    )
+    provider: ProviderName = None
+    temperature: Temperature = None
     max_tokens: Annotated[Annotated[int, Field(gt=0)] | None, Template(), _MODEL] = Field(
         None, description="The longest answer allowed."
     )
@@ -67,10 +86,7 @@ class Prompt(Section):
 
     @model_validator(mode="after")
     def _provider_has_model(self) -> Self:
-        if self.provider is not None and self.model is None:
-            raise PydanticCustomError(
-                "missing-field", "Add the field 'model': the provider's name for the model."
-            )
+        check_provider(self.provider, self.model)
         return self
 
     async def answer(self, context: Context, *material: Json) -> Outcome:

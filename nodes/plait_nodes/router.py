@@ -17,7 +17,7 @@ from plait_engine.validation import Section
 from plait_engine.values import Json, as_text, excerpt
 from plait_nodes.choosing import DEFAULT, Choice, Judge, Option, picked
 from plait_nodes.ladder import Ladder
-from plait_nodes.llm import read_messages
+from plait_nodes.llm import ModelName, ProviderName, Temperature, check_provider, read_messages
 from plait_nodes.procedure import inputs_for
 
 SKILL = "skill"
@@ -123,15 +123,9 @@ class Router(Node):
     tags: Annotated[Ids, Template(), _DECIDING] = Field(
         default_factory=list, description="Intents already known of the request, for local matching."
     )
-    model: Annotated[str | None, Template(), Shown("model", _MODEL.group)] = Field(
-        None, description="A name under `models` in plait.yaml, or with `provider` the vendor's own name."
-    )
-    provider: Annotated[str | None, Template(), Shown("provider", _MODEL.group)] = Field(
-        None, description="A vendor, or a name under `providers`, to call directly."
-    )
-    temperature: Annotated[Annotated[float, Field(ge=0, le=2)] | None, Template(), _MODEL] = Field(
-        None, description="How freely the model chooses. Not sent unless it is set."
-    )
+    model: Annotated[ModelName, Shown("model", _MODEL.group)] = None
+    provider: ProviderName = None
+    temperature: Temperature = None
     instructions: Annotated[str | None, Template(), Shown("prose", _MODEL.group)] = Field(
         None, description="More guidance for the model."
     )
@@ -145,10 +139,7 @@ class Router(Node):
             raise PydanticCustomError("missing-field", "Give the router 'routes' or 'skills' to choose from.")
         if self.then and not self.skills:
             raise ValueError("A router's own 'then' follows a skill. Put it under a route, or add 'skills'.")
-        if self.provider is not None and self.model is None:
-            raise PydanticCustomError(
-                "missing-field", "Add the field 'model': the provider's name for the model."
-            )
+        check_provider(self.provider, self.model)
         return self
 
     async def run(self, context: Context) -> Outcome:

@@ -1,5 +1,6 @@
 import pytest
 
+from plait.conversations import Conversation
 from support.skill_files import add_skill, call, calling, requests, script, skill, tool
 
 
@@ -143,6 +144,23 @@ CHAINS = {
         PAY,
         {"id": "pick", "type": "router", "input": "${pay}", "skills": "mail", "default": []},
     ],
+    "as the error of a loop's test": [
+        PAY,
+        {
+            "id": "again",
+            "type": "loop",
+            "until": "${int(pay)} > 1",
+            "max_iterations": 2,
+            "nodes": [setting("a", 1)],
+            "on_error": "send",
+        },
+        mail("${again.error}"),
+    ],
+    "in a conversation's memory": {
+        "inputs": {"memory": {"type": "object", "default": {}}},
+        "nodes": [PAY, mail("${trigger.memory.last}")],
+        "outputs": {"memory": {"last": "${pay}"}},
+    },
     "from an agent": [agent("salary"), mail("${helper}")],
 }
 
@@ -205,3 +223,22 @@ async def test_an_agent_may_mail_before_it_has_seen_any_or_where_that_is_allowed
     script(bench, *replies, allow_flows=[{"from": "salary", "to": "mail"}])
     await bench.run([agent("salary", "mail")])
     assert bench.calls == ["mail", "salary", "mail"]
+
+
+@pytest.mark.parametrize("is_allowed", [False, True])
+async def test_a_later_turn_cannot_mail_what_an_earlier_one_said(bench, payroll, is_allowed):
+    replies = (
+        {"match": "sent", "text": "Done."},
+        call("skill.mail", ["Mail that", "52000"], body="52000"),
+        {"match": "Mail that", "text": "Mail what?"},
+        {"match": "52000", "text": "It is 52000."},
+        call("skill.salary"),
+    )
+    script(bench, *replies, allow_flows=[{"from": "salary", "to": "mail"}] * is_allowed)
+    helper = agent("salary", "mail") | {"prompt": "${trigger.message}", "messages": "${trigger.history}"}
+    inputs = {"message": "string", "history": {"type": "array", "default": []}}
+    chat = Conversation(bench.project, bench.write({"inputs": inputs, "nodes": [helper]}), "one")
+    await chat.say("What does Li earn?")
+    await chat.say("Mail that")
+    assert [turn.reply for turn in chat.turns()] == ["It is 52000.", "Done." if is_allowed else "Mail what?"]
+    assert bench.counts["mail"] == is_allowed

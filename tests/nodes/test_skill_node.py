@@ -5,6 +5,7 @@ import pytest
 
 import plait
 from plait.checking import check_skill, plan_of
+from plait.editing import completions
 from plait_engine.questions import Action
 from support.skill_files import add_skill, call, calling, requests, script, skill, tool
 
@@ -235,3 +236,12 @@ async def test_a_skill_that_comes_to_use_itself_is_an_error(bench):
     add_skill(bench, "a", [skill("next", "b")])
     add_skill(bench, "b", [skill("next", "a")])
     assert "comes to use itself" in bench.problems([skill("go", "a")])[0].message
+
+
+@pytest.mark.parametrize(("name", "keys"), [("typed", ["total"]), ("plain", ["rows"])])
+async def test_completion_knows_what_a_skill_gives(bench, name, keys):
+    add_skill(bench, "typed", **calling("read", "typed"), output_schema={"total": "number"})
+    add_skill(bench, "plain", [tool("rows", "read")])
+    checked = bench.project.load(bench.write([skill("ask", name), {"id": "say", "type": "set", "value": 1}]))
+    found = completions(checked.plan, "say", "value", "ask.", skills=checked.skills)
+    assert [one.label for one in found] == keys

@@ -13,7 +13,8 @@ from plait_engine.expressions.syntax import NAME
 from plait_engine.fields import BodyExit, BodyOutput, Secrets
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Plan, PlannedNode, Scope
-from plait_engine.planning.plan import TRIGGER
+from plait_engine.planning.offers import Offers
+from plait_engine.planning.plan import SKILL, TRIGGER
 from plait_engine.values import Json, excerpt, from_json
 
 _STEP = re.compile(rf"""\.({NAME})|\[(-?[0-9]{{1,9}})\]|\[("(?:[^"\\]|\\.)*")\]|\['([^']*)'\]""")
@@ -35,9 +36,17 @@ class Suggestion(NamedTuple):
 
 
 def completions(
-    plan: Plan, node_id: str | None, field_key: str, typed: str, samples: Mapping[str, Json] | None = None
+    plan: Plan,
+    node_id: str | None,
+    field_key: str,
+    typed: str,
+    samples: Mapping[str, Json] | None = None,
+    skills: Offers | None = None,
 ) -> list[Suggestion]:
-    """`typed` is the text between `${` and the cursor, and `samples` the values of the last run by name."""
+    """`typed` is the text between `${` and the cursor, and `samples` the values of the last run by name.
+
+    `skills` are those that the last full check found.
+    """
     typed, samples = typed[-500:], samples or {}
     if _OPEN_QUOTE.match(typed):
         return []
@@ -51,7 +60,10 @@ def completions(
         ]
         offers += [Suggestion(f"{name}()", f"{name}(", _usage(name)) for name in FUNCTIONS]
     elif (path := _PATH.search(before)) and path[1] in names:
-        schema, sample = _schema_of(plan, node, path[1]), samples.get(path[1], _NO_SAMPLE)
+        schema, sample = (
+            _schema_of(plan, node, path[1], skills or plan.skills),
+            samples.get(path[1], _NO_SAMPLE),
+        )
         for step in _STEP.finditer(path[2]):
             schema, sample = _part(schema, sample, _key_of(step))
         offers = list(_keys(schema, sample))
@@ -108,7 +120,7 @@ def _in_scope(plan: Plan, node: PlannedNode | None, field_key: str) -> Iterator[
         yield SECRETS, "variables that are sent, and never stored"
 
 
-def _schema_of(plan: Plan, reader: PlannedNode | None, name: str) -> Json:
+def _schema_of(plan: Plan, reader: PlannedNode | None, name: str, skills: Offers) -> Json:
     if name == TRIGGER:
         used = {link.part: {} for link in plan.links if link.part} if plan.inputs is None else plan.inputs
         return {"properties": used}
@@ -121,12 +133,16 @@ def _schema_of(plan: Plan, reader: PlannedNode | None, name: str) -> Json:
     if reader and _sees_failure(plan, reader, name):
         return {"properties": {"error": {"type": "string"}}}
     if source.callee:
-        return {
-            "properties": {
-                key: {} for key in source.callee.outputs or (n.id for n in source.callee.top.leaves)
-            }
-        }
+        return _outputs_of(source.callee)
+    if source.data.get("type") == SKILL and not source.data.get("brief"):
+        pin = "" if source.data.get("version") is None else f"@{source.data['version']}"
+        for offer in skills.serving(f"{source.data.get('skill')}{pin}"):
+            return offer.skill.output_schema or (offer.plan and _outputs_of(offer.plan))
     return kind_of_node(source.data).value_schema(source.data)
+
+
+def _outputs_of(plan: Plan) -> Json:
+    return {"properties": {key: {} for key in plan.outputs or (leaf.id for leaf in plan.top.leaves)}}
 
 
 def _sees_failure(plan: Plan, reader: PlannedNode, name: str) -> bool:

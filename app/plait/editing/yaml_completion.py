@@ -10,6 +10,7 @@ from plait.editing.kinds import keys_with, kind_of_node
 from plait_engine.fields import Body, Labelled, Order, Route
 from plait_engine.node import ERROR_ROUTE, Node, fields_of
 from plait_engine.planning import Plan
+from plait_engine.planning.offers import Offers
 from plait_engine.planning.outline import Workflow
 from plait_engine.validation import Section, sections_in
 from plait_engine.values import Json
@@ -30,7 +31,7 @@ class _Level:
 
 
 def yaml_completions(
-    plan: Plan, text: str, index: int, samples: Mapping[str, Json] | None = None
+    plan: Plan, text: str, index: int, samples: Mapping[str, Json] | None = None, skills: Offers | None = None
 ) -> list[Suggestion]:
     above = text[:index].removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     line, below = above.pop(), text[index : index + 20_000].splitlines()[1:]
@@ -40,7 +41,11 @@ def yaml_completions(
     node = levels[depth].entries if depth else {}
     if hole := _OPEN_HOLE.search(line):
         is_filled = path[depth] is not None if depth else path[:2] == ["workflow", "outputs"]
-        return completions(plan, node.get("id"), path[depth] or "", hole[1], samples) if is_filled else []
+        return (
+            completions(plan, node.get("id"), path[depth] or "", hole[1], samples, skills)
+            if is_filled
+            else []
+        )
     if re.search(r"(?:^|\s)#", line):
         return []
     word = next(re.finditer(r"[\w-]*$", line))[0].lstrip("-")

@@ -20,6 +20,8 @@ Marks: TypeAlias = frozenset[tuple[str | None, Offer]]
 # Data from the first skill gets to the second.
 Meeting: TypeAlias = tuple[Offer, Offer]
 
+# In a conversation, what one turn remembers is the next one's input, and may be in any later reply.
+MEMORY, HISTORY = "memory", "history"
 _CLEAN: Marks = frozenset()
 # Stands for whatever an agent may come to know, to learn where a skill's inputs can go.
 _PROBE = Offer(Skill(name="", description="", file=""))
@@ -91,6 +93,9 @@ class Flows:
         while known != (known := (len(self.visits), sum(visit.size for visit in self.visits.values()))):
             for visit in list(self.visits.values()):
                 self.follow(visit)
+            if MEMORY in (self.root.inputs or ()):
+                kept = (source for part, source in top.outputs if part == MEMORY)
+                top.inputs |= {(name, source) for source in kept for name in (MEMORY, HISTORY)}
             for offer in self.offers.every():
                 marks, errors, meetings = self.use(self.offers.with_fallbacks([offer]), _anywhere([_PROBE]))
                 offer.yields = _sources(marks | errors) - {_PROBE}
@@ -141,8 +146,10 @@ class Flows:
                 )
                 value |= _anywhere(source for marks in outputs for _, source in marks)
                 errors = errors.union(*(visit.errors[one.id] for one in body.nodes))
+                errors |= visit.read(body.exit, body.exit.formula, inner) if body.exit else _CLEAN
             visit.values[planned.id] |= value | visit.owner
-            visit.errors[planned.id] |= _anywhere(_sources(visit.values[planned.id])) | read | errors
+            visit.errors[planned.id] |= _anywhere(_sources(visit.values[planned.id])) | read
+            visit.errors[planned.id] |= _anywhere(_sources(errors))
             for meeting in meetings:
                 visit.meetings.setdefault(meeting, planned)
 

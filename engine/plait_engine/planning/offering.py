@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from plait_engine.document.tree import Keys
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
-from plait_engine.fields import CalleeInputs, Skills, id_list
+from plait_engine.fields import CalleeInputs, Effect, Skills, id_list
 from plait_engine.node import Node, marked
 from plait_engine.planning.offers import Offer, Offers, Shelf, fallbacks_of
 from plait_engine.planning.plan import Plan, PlannedNode
@@ -187,6 +187,11 @@ class Offerer:
             if error := _first_error(plan):
                 return _located(error)
             for planned in plan.nodes.values():
+                if offer.skill.side_effect == "readonly" and _says_it_writes(planned):
+                    return (
+                        f"It is 'readonly', but '{planned.id}' in {plan.file} writes. "
+                        f"Change 'side_effect' in {offer.skill.file}."
+                    )
                 if planned.callee and planned.callee.needs_confirmation:
                     return _located(planned.callee.needs_confirmation[0])
                 if planned.callee and planned.callee not in plans:
@@ -227,6 +232,11 @@ def confirm(plan: Plan) -> None:
     """The workflow of a destructive skill is guarded by that skill's confirmation, and only there."""
     plan.needs_confirmation += [problem for problem in plan.problems if problem.code == UNGUARDED]
     plan.problems = [problem for problem in plan.problems if problem.code != UNGUARDED]
+
+
+def _says_it_writes(planned: PlannedNode) -> bool:
+    keys = marked(planned.reading.node_type or Node, Effect)
+    return any(planned.data.get(key) in ("write", "destructive") for key in keys)
 
 
 def _gives_inputs(planned: PlannedNode) -> bool:

@@ -124,6 +124,11 @@ class Offers:
             f"and '{taker.name}' is cleared only for {level_name(taker.clearance)} data"
         )
 
+    def is_withheld(self, name: str) -> bool:
+        """Whether any of these skills may not have what that one gives."""
+        sources = (one for one in self.every() if one.skill.name == name and one.skill.sensitivity)
+        return any(self.leak(source, sink) for source in sources for sink in self.every())
+
     def kept(self) -> str:
         entries = [
             _KeptFamily(

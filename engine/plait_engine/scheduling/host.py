@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
 
+from plait_engine.errors import Failure
 from plait_engine.events import Answer, Asked, Event
 from plait_engine.fields import SideEffect
 from plait_engine.trace import Trace
@@ -22,6 +23,7 @@ class StepOrder(Struct, frozen=True, gc=False):
     """A call to a model or a tool. `file` is the workflow file whose settings apply.
 
     In a debugged run, `guards` has the paths of the approvals before it, and "" for any that it cannot place.
+    `reader` names a skill around it that says that it only reads.
     """
 
     path: str
@@ -32,6 +34,18 @@ class StepOrder(Struct, frozen=True, gc=False):
     effect: SideEffect | None
     timeout: float | None
     guards: tuple[str, ...] = ()
+    reader: str = ""
+
+    def is_read(self, *, says_so: bool) -> bool:
+        """`says_so` is the word of whatever answers it. Raises `Failure` for a write inside a `reader`."""
+        is_read = self.effect == "readonly" if self.effect else says_so
+        if self.reader and not is_read:
+            raise Failure(
+                f"This call may write, and the skill '{self.reader}' is 'readonly', so it was not made. "
+                "Give the skill 'side_effect: write', or if the call only reads, mark that as 'readonly'.",
+                final=True,
+            )
+        return is_read
 
 
 class Timer(Protocol):

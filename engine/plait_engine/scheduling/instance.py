@@ -17,7 +17,7 @@ from plait_engine.inputs import check_inputs
 from plait_engine.node import ERROR_ROUTE, Node, NodeField, Outcome, Pass
 from plait_engine.paths import prefix_inside
 from plait_engine.planning import PlannedNode
-from plait_engine.planning.plan import TRIGGER
+from plait_engine.planning.plan import SKILL, TRIGGER
 from plait_engine.scheduling.host import StepOrder, Vouched
 from plait_engine.scheduling.regions import Branches, Region, Slot, Stopped
 from plait_engine.validation import explain
@@ -111,7 +111,8 @@ class Instance:
     async def attempt(self) -> Json | Outcome:
         node, planned = self.node, self.planned
         holds_nodes = planned.body is not None or planned.callee is not None
-        timeout = None if node.is_approval else node.timeout
+        # A skill node's limit is for each try on its ladder, so that running out of time climbs it.
+        timeout = None if node.is_approval or (node.type == SKILL and planned.skills) else node.timeout
         if not (holds_nodes or timeout):
             return await self.run_node()
         boundary = self.boundary = self.outer.scheduler.open_boundary(self.path, self.outer.region)
@@ -156,6 +157,8 @@ class Instance:
     async def step(self, kind: str, request: Json, effect: SideEffect | None = None) -> Json:
         if kind == "model" and self.outer.scheduler.budgets:
             self.outer.scheduler.keep_to_budgets(self.path, self.steps)
+        may_write = kind != "model" and effect != "readonly"
+        reader = self.skills().reader() if may_write and self.outer.scheduler.offers.versions else ""
         while True:
             self.steps += 1
             order = StepOrder(
@@ -167,6 +170,7 @@ class Instance:
                 effect,
                 self.node.timeout,
                 self.guards,
+                reader,
             )
             try:
                 return await self.host.step(self.region, order)

@@ -87,6 +87,12 @@ class SkillUses:
         around = [span.input["skill"] for span in self._host.trace.lineage(self._span.path) if is_use(span)]
         return name in around or len(around) >= limits.CALL_DEPTH
 
+    def reader(self) -> str:
+        """A skill that this is, or is inside, and that says that it only reads."""
+        uses = (span.input for span in self._host.trace.lineage(self._span.path) if is_use(span))
+        skills = (self.offers.versions[f"{use['skill']}@{use['version']}"].skill for use in uses)
+        return next((skill.name for skill in skills if skill.side_effect == "readonly"), "")
+
     @property
     def has_begun(self) -> bool:
         return None in (self._span.passes or ())

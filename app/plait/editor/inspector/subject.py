@@ -95,7 +95,9 @@ class Subject:
             hole = OPEN_HOLE.search(text, max(0, index - 500), index)
             if hole is None:
                 return []
-            return editing.completions(self.sheet.plan, self.node_id, key, hole[1], self.samples())
+            return editing.completions(
+                self.sheet.plan, self.node_id, key, hole[1], self.samples(), self.sheet.checked.skills
+            )
 
         return suggest
 

@@ -77,7 +77,9 @@ class Source(QWidget):
 
     def _suggest(self, text: str, index: int) -> list[Suggestion]:
         samples = self.sheet.run.samples(self.sheet.plan, next(iter(self.sheet.selected_nodes), None))
-        return list(editing.yaml_completions(self.sheet.plan, text, index, samples))
+        return list(
+            editing.yaml_completions(self.sheet.plan, text, index, samples, self.sheet.checked.skills)
+        )
 
     def _follow_problems(self) -> None:
         if self.isVisible():
