@@ -163,3 +163,18 @@ def test_only_the_skills_that_are_asked_for_are_read_and_their_texts_suffice(tmp
     assert skill.ladder == (Rung("skill", skill="two"),)
     assert not any("three" in file for file in catalog.texts)
     assert Catalog(catalog.texts.__getitem__, catalog.texts).skill("one") == skill
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"SKILL.md": "---\nname: pay\ndescription: Pays.\nside-effect: destructive\n---\nPay."},
+        {"SKILL.md": "---\nname: pay\ndescription: Pays.\nsideEffects: destructive\n---\nPay."},
+        {"skill.yaml": "description: Pays.\nside_effect: destructive", "skill.yml": "description: Pays."},
+    ],
+)
+def test_a_safeguard_that_would_be_passed_over_stops_the_skill(files):
+    texts = {f"skills/pay/{name}": text for name, text in files.items()}
+    catalog = Catalog(texts.__getitem__, texts)
+    assert catalog.skill("pay") is None
+    assert "has errors" in catalog.problem_with("pay")

@@ -9,12 +9,16 @@ from plait_engine import limits
 from plait_engine.document.faults import file_too_large
 from plait_engine.errors import Diagnostic, Invalid
 
+_SMALL = 1 << 16
+
 
 def read_text(path: Path, name: str) -> str:
     """The text with its BOM and line endings. `name` is what messages call the file."""
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            # Making room for the limit would take longer than reading a small file.
+            if len(data := file.read(_SMALL)) == _SMALL:
+                data += file.read(limits.FILE_BYTES + 1 - _SMALL)
     except (OSError, ValueError) as problem:
         cause = problem.strerror if isinstance(problem, OSError) else "No file can have this name"
         message = f"The file cannot be read: {cause}. Check its path."

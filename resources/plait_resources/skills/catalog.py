@@ -54,15 +54,12 @@ def places_in(files: Iterable[str]) -> list[Place]:
     for file, folder, name in split:
         if folder in places:
             if role := _ROLES.get(name.lower()):
-                places[folder][role] = file
+                places[folder]["twin" if role in places[folder] and role != "workflow" else role] = file
         elif _LONE.fullmatch(name):
             parts = folder.split("/")
             if not any("/".join(parts[:end]) in places for end in range(2, len(parts))):
                 lone.append(Place(file.rpartition(".")[0], yaml=file, lone=True))
-    folders = (
-        Place(path, own.get("markdown", ""), own.get("yaml", ""), own.get("workflow", ""))
-        for path, own in places.items()
-    )
+    folders = (Place(path, lone=False, **own) for path, own in places.items())
     return [*folders, *lone]
 
 

@@ -41,14 +41,25 @@ FIELDS = (*_FORMS, "version", "preconditions", "success_criteria")
 _GUARDS = ("side_effect", "sensitivity", "clearance", "preconditions")
 
 
+def _letters(key: str) -> str:
+    return re.sub(r"[-_ ]|s$", "", key.lower())
+
+
+_GUARD_SPELLINGS = {_letters(key): key for key in _GUARDS}
+
+
 class Place(Struct, frozen=True):
-    """The files of one version. `path` is its folder, or its lone YAML file less the ending."""
+    """The files of one version. `path` is its folder, or its lone YAML file less the ending.
+
+    `twin` is a second file that claims the part of `markdown` or `yaml`.
+    """
 
     path: str
     markdown: str = ""
     yaml: str = ""
     workflow: str = ""
     lone: bool = False
+    twin: str = ""
 
     @property
     def stem(self) -> str:
@@ -98,6 +109,9 @@ class Reading:
         self.problems.append(self.diagnostic(keys, code, message, "error" if error else "warning"))
 
     def _read_files(self, read: Callable[[str], str]) -> None:
+        if twin := self.place.twin:
+            message = "Another file here differs only in its ending or its letter case. Merge the two."
+            raise Invalid.because("duplicate-skill", message, twin)
         if file := self.place.markdown:
             front, self.fields["instructions"] = split(read(file), file)
             self._take(front, lenient=True)
@@ -107,7 +121,8 @@ class Reading:
     def _take(self, document: Document, *, lenient: bool) -> None:
         self.problems += document.problems
         if not isinstance(document.data, dict | None):
-            raise Invalid([document.diagnostic((), "bad-value", "Write a mapping of fields to values.")])
+            message = "Write a mapping of fields to values, with a plain colon and a space after each name."
+            raise Invalid([document.diagnostic((), "bad-value", message)])
         for key in (key for key in _GUARDS if document.get(("metadata", key)) is not None):
             message = f"'{key}' has no effect under 'metadata'. Move it to skill.yaml."
             self.problems.append(
@@ -117,6 +132,9 @@ class Reading:
             if value is None or key in _STANDARD[2:] or key.startswith("x-"):
                 continue
             self.origins[key] = document
+            if key not in FIELDS and (guard := _GUARD_SPELLINGS.get(_letters(key))):
+                self._report((key,), "unknown-field", f"There is no field '{key}'. Did you mean '{guard}'?")
+                continue
             if key not in FIELDS:
                 mend = suggest(key, FIELDS, "" if lenient else f"The fields are {listed(FIELDS, 30)}.")
                 message = f"There is no field '{key}'{', so it is ignored' * lenient}. {mend}".strip()

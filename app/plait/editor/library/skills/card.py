@@ -24,7 +24,7 @@ from plait_engine.skills import Skill, level_name
 from plait_engine.values import Json, excerpt
 
 PAGES = ("About", "Edit", "Try", "Health", "Versions")
-_HEIGHTS, _ROOM_AROUND, _MOST_FILES = (400, 640), 330, 30
+_HEIGHTS, _ROOM_AROUND, _MOST_FILES = (340, 640), 330, 30
 
 
 class Facts(NamedTuple):
