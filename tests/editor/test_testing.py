@@ -107,3 +107,18 @@ async def test_an_edit_to_a_skill_or_to_a_file_of_code_runs_its_tests_again(tmp_
         assert await results.renewed({}, None, lambda *_: None) is None
         os.utime(path, (1, 1))
         assert (results := await results.renewed({}, None, lambda *_: None))
+
+
+async def test_a_skills_branch_counts_whichever_file_of_tests_takes_it(tmp_path):
+    folder = tmp_path / "skills/size"
+    folder.mkdir(parents=True)
+    (folder / "skill.yaml").write_text("description: Sizes.\ninput_schema: {n: integer}\n")
+    check = "{id: big, type: condition, if: '${trigger.n} > 1'}"
+    (folder / "workflow.yaml").write_text(f"workflow: {{id: size, nodes: [{check}]}}")
+    (folder / "tests.yaml").write_text("tests: [{name: small, inputs: {n: 0}}]")
+    use = "{id: a, type: skill, skill: size, args: {n: 2}}"
+    (tmp_path / "workflow.yaml").write_text(f"workflow: {{id: w, nodes: [{use}]}}")
+    (tmp_path / "tests.yaml").write_text("tests: [{name: big}]")
+    files = [folder / "tests.yaml", tmp_path / "tests.yaml"]
+    whole = (await Results(tmp_path).renewed({}, files, lambda *_: None)).whole
+    assert (whole.passed, len(whole.branches), whole.untested) == (True, 2, [])

@@ -63,3 +63,22 @@ async def test_an_update_goes_on_checking_an_output_that_was_renamed(bench, case
     (update,) = await cases.update()
     assert cases.data[0]["expect"] == {"outputs": {"new": 1}}
     assert str(update).endswith("What it expects has changed: outputs.")
+
+
+@pytest.mark.parametrize(
+    ("expect", "why"),
+    [
+        ("calls: {shop.refnud: 0}", "Did you mean 'shop.refund'?"),
+        ("outputs: {totl: {$present: false}}", "Did you mean 'total'?"),
+        ("outputs: {total: {$not: {$at_lest: 0}}}", "Did you mean '$at_least'?"),
+        ("calls: {shop.refund: 0}, outputs: {pay: {$present: false}}", ""),
+    ],
+)
+async def test_a_misspelt_denial_does_not_pass(cases, expect, why):
+    flow = """
+        - {id: total, type: set, value: 1}
+        - {id: due, type: condition, if: "false", then: pay}
+        - {id: pay, type: tool, tool: shop.refund}
+    """
+    found = await cases.by_hand(flow, f"expect: {{{expect}}}")
+    assert (found.endswith(why), bool(found)) == (True, bool(why))

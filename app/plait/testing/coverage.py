@@ -26,7 +26,7 @@ class Coverage:
 
     def __init__(self) -> None:
         self._plans: dict[str, Plan] = {}
-        self._reached: set[tuple[str, str, str | None]] = set()
+        self.reached: set[tuple[str, str, str | None]] = set()
         self._places: dict[tuple[Plan, str], tuple[str, str]] = {}
 
     def include(self, plan: Plan) -> None:
@@ -38,11 +38,11 @@ class Coverage:
                 place = plan, without_passes(path) if "[" in path else path
                 if place not in self._places:
                     self._places[place] = _file_and_id(*place)
-                self._reached.add((*self._places[place], span.end.route if span.end else None))
+                self.reached.add((*self._places[place], span.end.route if span.end else None))
 
     def branches(self) -> list[Branch]:
         return [
-            Branch(file, _line(plan, planned), planned.id, route, (file, planned.id, route) in self._reached)
+            Branch(file, _line(plan, planned), planned.id, route, (file, planned.id, route) in self.reached)
             for file, plan in self._plans.items()
             for planned in plan.nodes.values()
             for route in _routes(planned)
@@ -50,7 +50,7 @@ class Coverage:
 
     def unreached(self) -> dict[str, list[str]]:
         """By file, the nodes that ran in no case."""
-        ran = {(file, node) for file, node, _ in self._reached}
+        ran = {(file, node) for file, node, _ in self.reached}
         return {file: [n for n in plan.nodes if (file, n) not in ran] for file, plan in self._plans.items()}
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 from msgspec import UNSET
 
 from plait import wording
+from plait.checking import connections_of, connections_of_skills
 from plait.testing.cases import Expect
 from plait.testing.findings import Finding
 from plait.testing.matching import mismatches
@@ -101,6 +102,11 @@ class _Judge:
         yield from self._nodes()
         yield from self._calls()
         for name, wanted in expect.outputs.items():
+            known = self.plan.nodes if self.plan.outputs is None else self.plan.outputs
+            if name not in known and name not in trace.outputs:
+                mend = suggest(name, known, f"It has {listed(known)}.")
+                yield Finding("expectation", "", f"The workflow has no output '{name}'. {mend}")
+                continue
             yield from self._compare(wanted, trace.outputs.get(name, UNSET), f"outputs.{name}")
         yield from self._spending()
 
@@ -156,7 +162,10 @@ class _Judge:
                 if not (entry.end and entry.end.state in ("asked", "unsent", "declined"))
             ]
             path, calls = made[0].path if made else "", [start.request["args"] for start in made]
-            if type(wanted) is not int:
+            if not made and not {tool, f"{tool.partition('.')[0]}.*"} & (known := _tools_of(self.plan)):
+                mend = suggest(tool, known, "Name a tool, not its node.")
+                yield Finding("expectation", "", f"Nothing in the workflow can call '{tool}'. {mend}")
+            elif type(wanted) is not int:
                 yield from self._compare(wanted, calls, f"calls[{to_json(tool)}]", path)
             elif wanted != len(calls):
                 times = wording.count(len(calls), "time")
@@ -185,6 +194,18 @@ def route_name(key: str | None) -> str | None:
 
 def _pass_numbers(path: str) -> list[int]:
     return [index for _, index in segments(path) if index is not None]
+
+
+def _tools_of(root: Plan) -> set[str]:
+    """As they are written, so `server.*` may be among them."""
+    return {
+        target
+        for plan in plans_under(root)
+        for one in plan.nodes.values()
+        if one.reading.node
+        for _, target in (*connections_of(one.reading.node), *connections_of_skills(plan, one))
+        if isinstance(target, str)
+    }
 
 
 def _may_exist(plan: Plan, key: str) -> bool:

@@ -23,6 +23,10 @@ class Mismatch(NamedTuple):
     texts: tuple[Json, Json] | None = None
 
 
+class _Misspelt(ValueError):
+    pass
+
+
 def same_text(expected: str, found: str) -> bool:
     if expected == found or HIDDEN not in expected:
         return expected == found
@@ -117,6 +121,8 @@ def mismatches(expected: Json, found: Json, name: str, spell: Callable[[str], st
     """`found` is UNSET if there is none. `spell` writes out what an expected text quotes."""
     try:
         return list(_mismatches(expected, found, name, spell))
+    except _Misspelt as fault:
+        return [Mismatch(f"{name} cannot be checked, as {fault}")]
     except ValueError as fault:
         return [Mismatch(f"{name} cannot be checked, as {fault}. Mend the case.")]
 
@@ -138,11 +144,11 @@ def _mismatches(expected: Json, found: Json, name: str, spell: Callable[[str], s
         if expected != found and not same_text(whole := spell(expected), found):
             yield _differs(whole, found, name)
     elif not equal(expected, found):
-        first = next(iter(expected), "") if isinstance(expected, dict) else ""
-        if first.startswith("$") and (mend := suggest(first, _NAMES)):
-            yield Mismatch(f"{name} cannot be checked, as there is no matcher '{first}'. {mend}")
-        else:
-            yield _differs(expected, found, name)
+        for key in (key for key in expected if key.startswith("$")) if isinstance(expected, dict) else ():
+            # Raised, since under $not a mismatch would pass.
+            if key not in _NAMES and (mend := suggest(key, _NAMES)):
+                raise _Misspelt(f"there is no matcher '{key}'. {mend}")
+        yield _differs(expected, found, name)
 
 
 def _unmet(matcher: dict[str, Json], found: Json, name: str) -> Iterator[Mismatch]:

@@ -53,6 +53,8 @@ class Report:
     branches: list[Branch] = field(default_factory=list)
     # By file, the nodes that ran in no case.
     unreached: dict[str, list[str]] = field(default_factory=dict)
+    # Each file, node and route that a case took, in skills that it only uses too.
+    reached: set[tuple[str, str, str | None]] = field(default_factory=set)
 
     @property
     def passed(self) -> bool:
@@ -121,4 +123,5 @@ async def run_tests(
                     each(result, played)
                 await asyncio.sleep(0)
     report.branches, report.unreached = coverage.branches(), coverage.unreached()
+    report.reached = coverage.reached
     return report

@@ -76,7 +76,7 @@ def _header(name: str, value: Json) -> Json:
     return HIDDEN if is_private and "${secrets." not in as_text(value) else value
 
 
-def _offered(request: ModelRequest) -> list[str]:
+def _offered(request: Json) -> list[str]:
     return sorted(tool["name"] for tool in request.get("tools", ()))
 
 

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from plait.editor.state.overlays import Mark, Overlay
 from plait.folders import SETTINGS_FILE, name_in
 from plait.testing.coverage import Branch
@@ -106,14 +108,16 @@ class Results:
     def whole(self) -> Report:
         """A branch of a workflow that several files test is taken if any takes it."""
         whole, branches = Report(), dict[tuple[str, str, str], Branch]()
+        reached = {one for report in self.reports.values() for one in report.reached}
+        ran = {(file, node) for file, node, _ in reached}
         for report in self.reports.values():
             whole.results += report.results
             whole.problems += report.problems
             for branch in report.branches:
                 key = branch.file, branch.node, branch.route
-                branches[key] = branch if branch.taken else branches.get(key, branch)
+                branches[key] = structs.replace(branch, taken=key in reached)
             for file, nodes in report.unreached.items():
-                whole.unreached[file] = sorted({*nodes} & {*whole.unreached.get(file, nodes)})
+                whole.unreached[file] = [node for node in nodes if (file, node) not in ran]
         whole.branches = list(branches.values())
         return whole
 
