@@ -31,6 +31,7 @@ _MODULES = {
     "skills": "skills",
     "serving": "serve mcp",
     "worker": "worker",
+    "reference": "commands",
 }
 HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 # A value such as -1, or "- id: hello" with its h, is no option.
