@@ -1,6 +1,7 @@
 """The cases of the project, and why the chosen one fails. While it can be seen, it follows every edit."""
 
 import asyncio
+import time
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from plait.editor.testing.tab import Tests
 
 _LOOK_MILLISECONDS = 700
+_BREATH_SECONDS = 0.0001
 _TONES = {"  - ": "bad", "  + ": "good", "    ": "muted"}
 _EMPTY = "No tests yet. Run a workflow, then press Save the run as a test."
 _PASSES = "It passes. Every model, tool and person was answered from the case."
@@ -117,6 +119,8 @@ class TestsPage(QWidget):
         def go_on(*_: object) -> None:
             if task is None or task.done():
                 raise Closed
+            # The tests' loop lets go of the interpreter too briefly for the window to take it.
+            time.sleep(_BREATH_SECONDS)
 
         async def renew(results: Results, texts: dict[str, str], everything: bool) -> Results | None:
             with suppress(Closed):
