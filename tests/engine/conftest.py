@@ -1,4 +1,8 @@
-"""A module that sets ON_BOTH_HOSTS runs each of its tests embedded, and on Temporal with the mark `real`."""
+"""A module that sets ON_BOTH_HOSTS runs each of its tests embedded, and on Temporal with the mark `real`.
+
+The journal's and the kills' tests are about the embedded host's own file and process. tests/temporal has
+their counterparts: one carrier at a time, no secret on record, and a worker that is killed.
+"""
 
 import pytest
 

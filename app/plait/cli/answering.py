@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plait.cli.output import AsJson, Folder, RunId, note
-from plait.cli.running import Decider, Number, _carry
+from plait.cli.running import Decider, Number, carry_out
 from plait.cli.worker import TemporalAddress
 from plait_engine.values import Json, as_text, from_json
 
@@ -48,7 +48,7 @@ def answer(
         schema = pending.start.data if pending and pending.start.kind == "question" else {}
         return project.decide(run_id, path, "answer", data=read_answer(value, schema), by=by, number=number)
 
-    return _carry(folder, begin, temporal, as_json, reads=run_id)
+    return carry_out(folder, begin, temporal, as_json, reads=run_id)
 
 
 def ask_question(

@@ -32,7 +32,7 @@ Decider = Annotated[
 ]
 
 
-def _carry(
+def carry_out(
     place: Path,
     begin: "Callable[[Project], Run]",
     temporal: str | None,
@@ -53,7 +53,7 @@ def _carry(
         raise Invalid(from_here(project.root, refusal.diagnostics)) from None
 
 
-def _read_inputs(file: Path) -> dict[str, Json]:
+def read_inputs(file: Path) -> dict[str, Json]:
     from plait_engine import limits
 
     def refusal(message: str, line: int | None = None, code: str = "bad-input") -> Invalid:
@@ -79,7 +79,7 @@ def _read_inputs(file: Path) -> dict[str, Json]:
     return inputs
 
 
-def _typed_inputs(workflow: "Checked", given: list[str] | None) -> dict[str, Json]:
+def typed_inputs(workflow: "Checked", given: list[str] | None) -> dict[str, Json]:
     from plait_engine.inputs import read_typed
 
     declared, inputs = workflow.runnable().inputs or {}, {}
@@ -106,18 +106,18 @@ def run(
     if detach and temporal is None:
         raise Invalid.because("usage", "--detach needs --temporal: here, a run ends with its process.")
     file = file / "workflow.yaml" if file.is_dir() else file
-    inputs = _read_inputs(inputs_file) if inputs_file else {}
+    inputs = read_inputs(inputs_file) if inputs_file else {}
 
     def begin(project: "Project") -> "Run":
         workflow = project.load(file.resolve())
-        every = inputs | _typed_inputs(workflow, given)
+        every = inputs | typed_inputs(workflow, given)
         if session is None:
             return project.run(workflow, every)
         from plait.conversations import Conversation
 
         return Conversation(project, workflow, session).say(inputs=every)
 
-    return _carry(file, begin, temporal, as_json, detach=detach)
+    return carry_out(file, begin, temporal, as_json, detach=detach)
 
 
 def rerun(
@@ -137,10 +137,10 @@ def rerun(
 
     def begin(project: "Project") -> "Run":
         workflow = project.load(project.journal.find(run_id).file)
-        inputs = _typed_inputs(workflow, given)
+        inputs = typed_inputs(workflow, given)
         return project.rerun(run_id, start=start, workflow=workflow, model=model, inputs=inputs)
 
-    return _carry(folder, begin, temporal, as_json, reads=run_id)
+    return carry_out(folder, begin, temporal, as_json, reads=run_id)
 
 
 def approve(
@@ -163,7 +163,7 @@ def approve(
         raise Invalid.because(
             "bad-input", f"--data must be JSON, with text in double quotes: {problem}"
         ) from None
-    return _carry(
+    return carry_out(
         folder,
         lambda project: project.decide(
             run_id, path, "approve", data=edited, comment=comment, by=by, number=number
@@ -184,7 +184,7 @@ def reject(
     as_json: AsJson = False,
 ) -> int:
     """Reject, and carry the run on."""
-    return _carry(
+    return carry_out(
         folder,
         lambda project: project.decide(run_id, path, "reject", comment=comment, by=by, number=number),
         temporal,
@@ -218,14 +218,14 @@ def resume(
                 return project.decide(run_id, path, choice, by=by)
         return project.resume(run_id, retry_failed=retry_failed)
 
-    return _carry(folder, begin, temporal, as_json)
+    return carry_out(folder, begin, temporal, as_json)
 
 
 def stop(
     run_id: RunId, folder: Folder = Path(), temporal: TemporalAddress = None, as_json: AsJson = False
 ) -> int:
     """Stop a waiting run, or any run on Temporal, and withdraw its approvals. It can be resumed."""
-    return _carry(folder, lambda project: project.stop(run_id), temporal, as_json)
+    return carry_out(folder, lambda project: project.stop(run_id), temporal, as_json)
 
 
 COMMANDS: dict[str, Callable[..., int]] = {

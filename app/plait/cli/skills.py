@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plait.cli.output import AsJson, Folder, from_here, note, print_json, say, table
-from plait.cli.running import Inputs, _carry, _read_inputs, _typed_inputs
+from plait.cli.running import Inputs, carry_out, read_inputs, typed_inputs
 from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
 from plait.cli.skill_versions import library_at, percent
 from plait.cli.worker import TemporalAddress
@@ -138,14 +138,14 @@ def run(
     """Run one skill for real, as `plait run` runs a workflow."""
     from plait.checking import check_skill
 
-    inputs = _read_inputs(inputs_file) if inputs_file else {}
+    inputs = read_inputs(inputs_file) if inputs_file else {}
 
     def begin(project: "Project") -> "Run":
         checked = check_skill(project.root, key)
-        return project.run(checked, inputs | _typed_inputs(checked, given))
+        return project.run(checked, inputs | typed_inputs(checked, given))
 
     with _without_own_place(key):
-        return _carry(folder, begin, temporal, as_json)
+        return carry_out(folder, begin, temporal, as_json)
 
 
 @commands.command("try")
@@ -172,7 +172,7 @@ def try_alone(
     from plait.skills.trials import read_answers, try_skill
     from plait_engine.document.files import read_text
 
-    inputs = _read_inputs(inputs_file) if inputs_file else {}
+    inputs = read_inputs(inputs_file) if inputs_file else {}
     answers = read_answers(read_text(script, str(script)), str(script)) if script else {}
     try:
         written: Json = from_json(result)
@@ -181,7 +181,7 @@ def try_alone(
 
     async def tried(root: Path) -> "Trials":
         checked = check_skill(root, key)
-        every = inputs | _typed_inputs(checked, given)
+        every = inputs | typed_inputs(checked, given)
         async with Project(root) as project:
             return await try_skill(project, checked, every, times, answers=answers, write_result=written)
 

@@ -67,11 +67,11 @@ class Steps(Generic[CallT]):
             with region.interruptible():
                 try:
                     call = await self.courier.prepare(order)
+                    is_read = order.is_read(says_so=call.read_only)
                 except Failure as failure:
                     self._start(order, None)
                     self.host.emit(unanswered(order, "unsent", failure, self.host.now()))
                     raise
-                is_read = order.effect == "readonly" if order.effect else call.read_only
                 if is_read and not reuse:
                     return _result(await self._read(call, order))
             if reuse := self.host.reuse:
