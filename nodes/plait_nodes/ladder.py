@@ -58,13 +58,15 @@ class Ladder:
             message = f"The skill '{first.skill.name}' is not used inside itself, or so deep inside others."
             raise Failure(message, final=True)
         offer: Offer | None = first
+        replaces = ""
         while offer is not None:
             self._tried.add(offer.skill.name)
             self._rungs += [
                 (rung, offer, args) for rung in reversed(offer.skill.ladder) if rung.kind != "retry"
             ]
             unasked = () if self._chooser == "agent" and offer is not first else self._unasked
-            procedure = Procedure.of(offer, args, unasked, self._chooser)
+            procedure = Procedure.of(offer, args, unasked, self._chooser, replaces)
+            replaces = offer.skill.name if offer.skill.side_effect == "destructive" else replaces
             used = await self._uses.use(self._index, offer, args, procedure, partial(self._foresee, first))
             end, self._wrote = used.end, self._wrote or used.wrote
             if end.status == "rejected":

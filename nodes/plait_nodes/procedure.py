@@ -88,6 +88,7 @@ class Procedure(Node):
     """It is no node type of its own: the nodes that use skills make one for each use.
 
     `unasked` has the tools that may write without asking. `chooser` is what picked the skill.
+    `replaces` names a destructive skill that has failed, and in whose place this one runs.
     """
 
     type_name = SKILL
@@ -96,15 +97,23 @@ class Procedure(Node):
     args: dict[str, Json]
     unasked: tuple[str, ...]
     chooser: Chooser
+    replaces: str
 
     @classmethod
     def of(
-        cls, offer: Offer, args: dict[str, Json], unasked: tuple[str, ...], chooser: Chooser
+        cls, offer: Offer, args: dict[str, Json], unasked: tuple[str, ...], chooser: Chooser, replaces: str
     ) -> "Procedure":
         skill = offer.skill
         retry = sum(rung.times for rung in skill.ladder if rung.kind == "retry")
         return cls.model_construct(
-            id=skill.name, type=SKILL, retry=retry, offer=offer, args=args, unasked=unasked, chooser=chooser
+            id=skill.name,
+            type=SKILL,
+            retry=retry,
+            offer=offer,
+            args=args,
+            unasked=unasked,
+            chooser=chooser,
+            replaces=replaces,
         )
 
     async def run(self, context: Context) -> Outcome:
@@ -138,7 +147,10 @@ class Procedure(Node):
         what = excerpt(skill.description, BRIEF_CHARACTERS)
         if effect == "destructive":
             return f"Run the skill {skill.name}? It is destructive.\n{what}"
-        may_write = effect != "readonly" and not self.offer.only_reads and skill.way != "instructions"
+        may_write = effect != "readonly" and not self.offer.only_reads
+        if may_write and self.replaces:
+            return f"Run the skill {skill.name} in place of {self.replaces}, which is destructive?\n{what}"
+        may_write &= skill.way != "instructions"
         is_asked = self.chooser == "agent" and may_write and EVERY not in self.unasked
         return f"Let the agent run the skill {skill.name}? It may write.\n{what}" if is_asked else None
 

@@ -8,6 +8,8 @@ examples:
   - My order arrived broken
   - You sent me the wrong item
   - I want my money back for a damaged cup
+  - 我要退款
+  - I want a refund
 counter_examples: [退货政策是什么, What is your returns policy?]
 input_schema:
   order_id: {type: string, description: The number of the order}
