@@ -1,34 +1,44 @@
 """A workflow as a chat: each turn is a run, and the journal is the only history."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
 from plait.checking import Checked
+from plait.results import Result
 from plait_engine.errors import Invalid, listed
+from plait_engine.events import Asked
 from plait_engine.journal import Journal, RunSummary
 from plait_engine.planning import Plan
 from plait_engine.planning.flows import HISTORY as HISTORY
 from plait_engine.planning.flows import MEMORY as MEMORY
+from plait_engine.questions import takes_words
 from plait_engine.scheduling.uses import is_use
-from plait_engine.trace import RunStatus, Trace
+from plait_engine.trace import Question, RunStatus, Trace
 from plait_engine.values import Json, as_text
 
 if TYPE_CHECKING:
     from plait.project import Project, Workflow
     from plait.runs import Run
 
-MESSAGE, ANSWER = "message", "answer"
+MESSAGE, ANSWER, CONVERSATION_ID = "message", "answer", "conversation_id"
 WITHHELD = "(This reply held sensitive data, and is left out. Look it up again if you need it.)"
 SESSION_CHARACTERS = 200
 # Each run records its inputs, so without a bound a conversation's record would grow with the square.
 HISTORY_TURNS = 100
 
 
+class Clarification(Struct, frozen=True):
+    """What a turn asked back, and what the user said to that."""
+
+    question: str
+    answer: str
+
+
 class Turn(Struct, frozen=True):
-    """`reply` is None until its run has succeeded. `draft` is what a model is writing just now."""
+    """`reply` is its answer, or what it asks back, or else None. `draft` is what a model is writing now."""
 
     run_id: str
     status: RunStatus
@@ -39,19 +49,27 @@ class Turn(Struct, frozen=True):
     scripted: bool
     waits_for: list[str] = []
     draft: str = ""
+    clarifications: list[Clarification] = []
+
+    @property
+    def asks_back(self) -> bool:
+        return self.status == "waiting" and self.reply is not None
 
 
 class _Past(NamedTuple):
     turn: Turn
     memory: Json
     skills: frozenset[str]
+    # Each answer to a question of its own, by who gave it.
+    answers: dict[str | None, Json]
 
 
 def message_input(plan: Plan) -> str | None:
     """The input that takes the user's text."""
     if plan.inputs is None or MESSAGE in plan.inputs:
         return MESSAGE
-    texts = [name for name, schema in plan.inputs.items() if schema.get("type") == "string"]
+    strings = (name for name, schema in plan.inputs.items() if schema.get("type") == "string")
+    texts = [name for name in strings if name != CONVERSATION_ID]
     candidates = [name for name in texts if "default" not in plan.inputs[name]] or texts
     return candidates[0] if len(candidates) == 1 else None
 
@@ -59,6 +77,19 @@ def message_input(plan: Plan) -> str | None:
 def reply_in(outputs: Mapping[str, Json]) -> str:
     said = {name: value for name, value in outputs.items() if name != MEMORY}
     return as_text(said[ANSWER] if ANSWER in said else next(iter(said.values())) if len(said) == 1 else said)
+
+
+def reply_of(result: Result) -> str | None:
+    """What to show the user: a turn's answer, or the question that their next message will answer."""
+    if result.status == "waiting":
+        return next((one.message for one in result.pending if takes_words(one.kind, one.data)), None)
+    return reply_in(result.outputs) if result.status == "succeeded" else None
+
+
+def question_in(trace: Trace) -> Asked | None:
+    """What a run asks its user. An approval, or a question for the staff, is never theirs to answer."""
+    asked = (question.start for question in trace.pending.values())
+    return next((one for one in asked if takes_words(one.kind, one.data)), None)
 
 
 class Conversation:
@@ -84,7 +115,10 @@ class Conversation:
         key: str | None = None,
         **aids: Any,
     ) -> "Run":
-        """Starts the next turn. `inputs` holds the other inputs, and `aids` go to `Project.run`."""
+        """Starts the next turn, or answers what the last one asked back.
+
+        `inputs` holds the other inputs, and `aids` go to `Project.run`.
+        """
         from plait.project import id_for_key
 
         given, declared = dict(inputs or {}), self.plan.inputs or {}
@@ -94,6 +128,11 @@ class Conversation:
             raise Invalid.because(
                 "bad-input", f"A conversation fills in {listed(taken)} itself. Leave it out."
             )
+        words = given.get(message_input(self.plan) or MESSAGE)
+        if isinstance(words, str) and (turn := self.carried_on_by(key)):
+            return self._answer(turn, words, key, aids.get("debugger"))
+        if CONVERSATION_ID in declared:
+            given.setdefault(CONVERSATION_ID, self.session)
         runs = _runs(self.project, self.plan, self.session)
         if key is not None and id_for_key(key) in (run.run_id for run in runs):
             # A repeated request must come to the same inputs, whatever has been said since.
@@ -106,11 +145,47 @@ class Conversation:
             given |= _context(self.plan, [_read(self.project, self.plan, run) for run in answered])
         return self.project.run(self.checked, given, session=self.session, key=key, **aids)
 
+    def carried_on_by(self, key: str | None) -> Turn | None:
+        """The turn whose question a message with this key answers, or has answered."""
+        from plait.project import id_for_key
+
+        runs = _runs(self.project, self.plan, self.session)
+        if key is not None:
+            if id_for_key(key) in (run.run_id for run in runs):
+                return None
+            pasts, speaker = (_read(self.project, self.plan, run) for run in runs), _speaker(key)
+            if answered := next((past.turn for past in pasts if speaker in past.answers), None):
+                return answered
+        last = _read(self.project, self.plan, runs[-1]).turn if runs else None
+        return last if last and last.asks_back else None
+
+    def _answer(self, turn: Turn, words: str, key: str | None, debugger: Any) -> "Run":
+        project, run_id, by = self.project, turn.run_id, _speaker(key)
+        trace = project.trace(run_id)
+        if key is not None and by in (answers := _past(trace, None).answers):
+            if answers[by] != words:
+                message = f"This key already answered run {run_id}, with other words. Use a new key."
+                raise Invalid.because("key-reused", message)
+            # Saying it again must not undo a stop.
+            return project.stop(run_id) if turn.status == "cancelled" else project.resume(run_id)
+        if (asked := question_in(trace)) is None:
+            raise Invalid.because("busy", f"The question of run {run_id} was just answered. Try again.")
+        return project.decide(
+            run_id, asked.path, "answer", data=words, by=by, number=asked.number, debugger=debugger
+        )
+
     def _message_input(self) -> str:
         if name := message_input(self.plan):
             return name
         message = f"It is not clear which input takes the user's text. Declare the input '{MESSAGE}: string'."
         raise Invalid.because("bad-input", message, self.plan.file)
+
+
+def _speaker(key: str | None) -> str:
+    """Who an answer is recorded as coming from. That keeps its key on record too."""
+    from plait.project import id_for_key
+
+    return "the user" if key is None else f"the user (message {id_for_key(key)})"
 
 
 def turns_in(project: "Project", plan: Plan, session: str) -> list[Turn]:
@@ -132,11 +207,8 @@ def _context(plan: Plan, earlier: list[_Past]) -> dict[str, Json]:
         secret = set(filter(plan.skills.is_withheld, {name for past in recent for name in past.skills}))
         context[HISTORY] = [
             {"role": role, "content": content}
-            for turn, _, skills in recent
-            for role, content in (
-                ("user", turn.message),
-                ("assistant", WITHHELD if skills & secret else turn.reply),
-            )
+            for past in recent
+            for role, content in _said(past.turn, bool(past.skills & secret))
             if content
         ]
     if MEMORY in declared:
@@ -148,6 +220,13 @@ def _context(plan: Plan, earlier: list[_Past]) -> dict[str, Json]:
             for name, value in memory.items()
         }
     return context
+
+
+def _said(turn: Turn, is_withheld: bool) -> Iterator[tuple[str, str | None]]:
+    yield "user", turn.message
+    for one in turn.clarifications:
+        yield from (("assistant", one.question), ("user", one.answer))
+    yield "assistant", WITHHELD if is_withheld else turn.reply
 
 
 def _runs(project: "Project", plan: Plan, session: str) -> list[RunSummary]:
@@ -175,16 +254,25 @@ def _past(trace: Trace, name: str | None) -> _Past:
     # The input may have been renamed since.
     message = inputs[name] if name in inputs else next((v for v in inputs.values() if isinstance(v, str)), "")
     writing = (span.streamed for span in reversed(trace.spans.values()) if span.streamed)
+    entries = (entry for span in trace.spans.values() for entry in span.activity)
+    answered = [
+        (entry.start.message, entry.answer)
+        for entry in entries
+        if isinstance(entry, Question) and takes_words(entry.start.kind, entry.start.data)
+        if entry.answer and entry.answer.choice == "answer"
+    ]
+    asked = question_in(trace) if trace.status == "waiting" else None
     turn = Turn(
         run_id=trace.run_id,
         status=trace.status,
         started=trace.root.started,
         message=as_text(message),
-        reply=reply_in(trace.outputs) if trace.status == "succeeded" else None,
+        reply=reply_in(trace.outputs) if trace.status == "succeeded" else asked.message if asked else None,
         error=trace.error,
         scripted=trace.root.scripted,
         waits_for=[question.start.message for question in trace.pending.values()],
         draft="".join(next(writing, ())) if trace.status == "running" else "",
+        clarifications=[Clarification(question, as_text(answer.data)) for question, answer in answered],
     )
     skills = frozenset(span.input["skill"] for span in trace.spans.values() if is_use(span))
-    return _Past(turn, trace.outputs.get(MEMORY), skills)
+    return _Past(turn, trace.outputs.get(MEMORY), skills, {one.by: one.data for _, one in answered})

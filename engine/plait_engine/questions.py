@@ -7,7 +7,7 @@ from typing import TypeAlias
 from msgspec import UNSET, Struct
 
 from plait_engine.errors import Failure, Invalid, listed
-from plait_engine.events import Answer, Asked
+from plait_engine.events import Answer, Asked, QuestionKind
 from plait_engine.expressions import Variables, compile_template
 from plait_engine.node import Node
 from plait_engine.paths import hidden_name, prefix_inside, segments
@@ -20,6 +20,9 @@ from plait_engine.scheduling.uses import is_use
 from plait_engine.schemas import fault_in_value
 from plait_engine.trace import Question, Span, Step, Trace
 from plait_engine.values import Json
+
+# Marks the schema of a question for whoever made the request. Their own words answer it too.
+IN_WORDS = "x-in-words"
 
 _CHOICES = {
     "approval": ("approve", "reject"),
@@ -58,6 +61,10 @@ def doubt_about(step: Step, now: float) -> Asked:
     return Asked(start.path, now, start.number, "in_doubt", message, start.request)
 
 
+def takes_words(kind: QuestionKind, schema: Json) -> bool:
+    return kind == "question" and schema.get(IN_WORDS) is True
+
+
 def check_answer(trace: Trace, path: str, answer: Answer, number: int | None = None) -> Asked:
     """The question that this answers. Raises `Invalid` if there is none, or if it has another `number`."""
     question = trace.pending.get(path)
@@ -68,7 +75,8 @@ def check_answer(trace: Trace, path: str, answer: Answer, number: int | None = N
         raise Invalid.because("not-pending", message)
     if answer.choice not in _CHOICES[question.start.kind]:
         raise Invalid.because("not-pending", f"'{path}' {_HOW_TO_DECIDE[question.start.kind]}")
-    if answer.choice == "answer":
+    is_words = isinstance(answer.data, str) and takes_words(question.start.kind, question.start.data)
+    if answer.choice == "answer" and not is_words:
         fault = "none was given" if answer.data is UNSET else fault_in_value(answer.data, question.start.data)
         if fault:
             raise Invalid.because("bad-input", f"That does not answer '{path}': {fault}. Answer again.")
@@ -78,6 +86,14 @@ def check_answer(trace: Trace, path: str, answer: Answer, number: int | None = N
         )
         raise Invalid.because("not-editable", message)
     return question.start
+
+
+def check_unchanged(trace: Trace, path: str, asked: float | None) -> None:
+    """A retry that is lost again is asked about under the same number. Only its time differs."""
+    question = trace.pending.get(path)
+    if question and asked not in (None, question.start.at):
+        message = f"That was decided already, and '{path}' now asks anew: {question.start.message}"
+        raise Invalid.because("not-pending", message)
 
 
 def number_as_of(trace: Trace, path: str, moment: float) -> int | None:

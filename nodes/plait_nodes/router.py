@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -9,12 +10,13 @@ from plait_engine.fields import Ids, Labelled, Receives, Route, Shown, Skills, T
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.planning.offers import object_of
 from plait_engine.ports import Message, ModelRequest
+from plait_engine.questions import IN_WORDS
 from plait_engine.scheduling.uses import SkillUses
-from plait_engine.schemas import fault_in_schema
+from plait_engine.schemas import fault_in_schema, fault_in_value
 from plait_engine.skills import ACT, ASK, Label, RouteReply
 from plait_engine.tool_ports import Screening
 from plait_engine.validation import Section
-from plait_engine.values import Json, as_text, excerpt
+from plait_engine.values import Json, as_text, excerpt, from_json
 from plait_nodes.choosing import DEFAULT, Choice, Judge, Option, picked
 from plait_nodes.ladder import Ladder
 from plait_nodes.llm import ModelName, ProviderName, Temperature, check_provider, read_messages
@@ -194,6 +196,15 @@ class Router(Node):
         return {"properties": parts | {"params": {"properties": params}, "result": {}}}
 
 
+def _as_value(words: str, form: dict[str, Json]) -> Json:
+    """A form of one field, filled in with these words. None if they do not fit."""
+    readings: list[Json] = [words]
+    with suppress(ValueError):
+        readings.append(from_json(words))
+    filled = (dict.fromkeys(form["required"], reading) for reading in readings)
+    return next((one for one in filled if words and not fault_in_value(one, form)), None)
+
+
 class _Routing:
     """One decision, from the request to an option with all of its params."""
 
@@ -220,9 +231,12 @@ class _Routing:
     def note(self, *more: str | None) -> str | None:
         return " ".join(dict.fromkeys(filter(None, (*self.notes, *more)))) or None
 
-    async def decide(self) -> tuple[Option | None, float, dict[str, Json]]:
+    async def decide(self, before: Choice | None = None) -> tuple[Option | None, float, dict[str, Json]]:
+        """`before` is what was chosen before the person said more."""
         router = self.router
         choice = await self.choose()
+        if before and choice.option is before.option and choice.confidence >= router.ask_from:
+            choice = choice._replace(confidence=max(choice.confidence, before.confidence))
         if choice.option and router.ask_from <= choice.confidence < router.act_from:
             choice = await self.ask_back(choice.option, choice)
         option, confidence, found = choice.option, choice.confidence, choice.params
@@ -234,11 +248,19 @@ class _Routing:
         if not router.only_choose and (form := option.form_for(params)):
             absent = ", ".join(form["required"])
             message = f"{router.params_question}\n{option.name}: {absent}"
-            answer = await self.context.question(message, form) if self.may_ask else None
-            if answer is None or answer.choice != "answer":
+            # With no model to read them, words can only be the value of one param.
+            words = {IN_WORDS: True} if router.decide != "local" or len(form["required"]) == 1 else {}
+            answer = await self.context.question(message, form | words) if self.may_ask else None
+            given = answer.data if answer and answer.choice == "answer" else None
+            if isinstance(given, str) and router.decide != "local":
+                self.text = f"{self.text}\n{given}"
+                return await self.decide(choice)
+            if isinstance(given, str):
+                given = _as_value(given.strip(), form)
+            if given is None:
                 self.notes.append(f"'{option.name}' fits, but the request lacks {absent}.")
                 return None, confidence, {}
-            params |= {name: answer.data[name] for name in form["required"]}
+            params |= {name: given[name] for name in form["required"]}
         return option, confidence, params
 
     async def choose(self) -> Choice:
@@ -291,7 +313,7 @@ class _Routing:
             f"{number}. {': '.join(filter(None, (one.name, excerpt(one.description, 120))))}"
             for number, one in enumerate(shown, 1)
         )
-        schema = {"type": "string", "examples": [one.name for one in shown]}
+        schema = {"type": "string", "examples": [one.name for one in shown], IN_WORDS: True}
         answer = await self.context.question("\n".join([self.router.question, *lines]), schema)
         if answer.choice != "answer":
             self.notes.append("It asked back, and got no answer.")

@@ -103,3 +103,24 @@ def test_the_server_starts_after_trust_runs_only_what_was_trusted_and_stops(open
     driver.command("Stop the server")
     until(lambda: not bar.isVisible())
     socket.create_server(("127.0.0.1", int(url.rpartition(":")[2]))).close()
+
+
+def test_a_message_answers_what_a_router_asks_back(open_flow, tmp_path):
+    (tmp_path / "replies.yaml").write_text('[{"json": {"choice": "退款", "confidence": 0.5}}]')
+    flow = """
+workflow:
+  id: talk
+  inputs: {message: string, conversation_id: string}
+  nodes: [{id: triage, type: router, input: "${trigger.message}", routes: {退款: {}, 库存: {}}, default: []}]
+  outputs: {answer: "${triage.route}"}
+"""
+    driver = open_flow(flow, settings=SCRIPTED)
+    chat = open_chat(driver)
+    assert not chat.side.isVisible()
+    driver.compose("", "茶壶")
+    driver.press("Return")
+    until(lambda: "2. 库存" in "".join(replies(chat)) and chat.go.isEnabled())
+    driver.compose("", "2")
+    driver.press("Return", "Return")
+    until(lambda: replies(chat) == ["库存"] and chat.go.isEnabled())
+    assert not chat.box.text()

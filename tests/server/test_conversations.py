@@ -4,7 +4,7 @@ import pytest
 
 from plait import Invalid
 from plait.conversations import Conversation, message_input, reply_in
-from support.served import refused
+from support.served import refused, write_question
 
 CHAT = """
 inputs:
@@ -97,3 +97,86 @@ def test_which_input_takes_the_text(served, inputs, name):
 def test_which_output_is_the_reply():
     assert reply_in({"answer": "a", "other": 1}) == reply_in({"text": "a", "memory": {}}) == "a"
     assert reply_in({"a": 1, "b": "二"}) == '{"a": 1, "b": "二"}'
+
+
+ROUTED = """
+inputs: {message: string, history: array, conversation_id: string}
+nodes:
+  - id: triage
+    type: router
+    input: ${trigger.message}
+    routes:
+      stock: {description: 库存, then: other}
+      refund: {description: 退款, params: {order: string}, then: review}
+    default: other
+  - {id: review, type: approval, message: "Refund ${triage.params.order}?", then: pay}
+  - {id: pay, type: tool, tool: pay, args: {name: "${triage.params.order}"}}
+  - {id: other, type: set, value: "${trigger.conversation_id} ${len(trigger.history)}"}
+outputs: {answer: "${pay ?? other}"}
+"""
+JUDGED = [
+    {"match": "算了", "json": {"choice": "stock", "confidence": 0.9, "params": {}}},
+    {"match": "单号是 A1", "json": {"choice": "refund", "confidence": 0.5, "params": {"order": "A1"}}},
+    {"match": "茶壶", "json": {"choice": "refund", "confidence": 0.5, "params": {}}},
+    {"json": {"choice": "default", "confidence": 0, "params": {}}},
+]
+
+
+async def test_a_message_answers_what_a_router_asks_back_and_never_an_approval(served):
+    served.script(JUDGED)
+    served.write(ROUTED)
+    await served.start()
+    first = (await say(served, "茶壶")).json()
+    assert (first["status"], first["reply"].splitlines()[1]) == ("waiting", "1. refund: 退款")
+    for _ in range(2):
+        assert (await say(served, "1", key="pick")).json()["reply"].endswith("refund: order")
+    assert refused(await say(served, "2", key="pick")) == (409, "key-reused")
+    run = (await say(served, "我的单号是 A1")).json()
+    assert (run["run_id"], run["reply"]) == (first["run_id"], None)
+    assert run["pending"][0]["message"] == "Refund A1?"
+    assert (await say(served, "approve")).json()["reply"] == "李雷 0"
+    assert served.calls == []
+    await served.decide(run)
+    assert (await say(served, "1", key="pick")).json()["reply"] == "A1"
+    last = (await say(served, "谢谢")).json()
+    history = served.project.trace(last["run_id"]).root.input["history"]
+    assert [one["content"] for one in history[::2]] == ["茶壶", "1", "我的单号是 A1", "approve"]
+    assert served.calls == ["A1"]
+
+
+async def test_a_user_may_change_the_subject_when_asked_for_details(served):
+    served.script(JUDGED)
+    served.write(ROUTED)
+    async with served.open() as project:
+        conversation = Conversation(project, "flow.yaml", "s")
+        for text in ("茶壶", "refund", "算了，有货吗"):
+            await conversation.say(text)
+        assert [(turn.reply, len(turn.clarifications)) for turn in conversation.turns()] == [("s 0", 2)]
+
+
+@pytest.mark.parametrize(("words", "answer"), [(" 12 ", 12), ("十二", "no")])
+async def test_without_a_model_the_words_are_the_missing_value(served, words, answer):
+    served.write("""
+        inputs: {message: string}
+        nodes:
+          - id: triage
+            type: router
+            decide: local
+            input: ${trigger.message}
+            routes: {buy: {examples: [我要买茶壶], params: {count: integer}}}
+            default: []
+        outputs: {answer: "${triage.params.count ?? 'no'}"}
+    """)
+    (served.root / "plait.yaml").write_text("skills: {embedding: none}")
+    async with served.open() as project:
+        conversation = Conversation(project, "flow.yaml", "s")
+        assert (await conversation.say("我要买茶壶")).status == "waiting"
+        assert (await conversation.say(words)).outputs == {"answer": answer}
+
+
+async def test_a_message_does_not_answer_what_is_asked_of_the_staff(served):
+    write_question(served)
+    await served.start()
+    first, second = [(await say(served, text)).json() for text in ("你好", '{"count": 1, "size": "大"}')]
+    assert first["reply"] is None and first["run_id"] != second["run_id"]
+    assert (await served.approver.get("/v1/pending")).json()["total"] == 2

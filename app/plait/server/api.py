@@ -12,7 +12,7 @@ from fastapi import APIRouter, Header, Path, Query, Request, Response
 from msgspec import UNSET, Meta, Struct, UnsetType
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from plait.conversations import Conversation, Turn, reply_in
+from plait.conversations import Conversation, Turn, reply_of
 from plait.results import Result
 from plait.server.catalog import inputs_schema
 from plait.server.described import Described
@@ -62,7 +62,7 @@ class Message(Struct, forbid_unknown_fields=True):
 
 
 class Reply(Result, frozen=True):
-    """A turn's run. `reply` is null until it has succeeded."""
+    """A turn's run. `reply` is its answer, or what it asks back, and otherwise null."""
 
     reply: str | None = None
 
@@ -125,13 +125,12 @@ def _standing(result: Result) -> Response:
 async def say(
     request: Request, workflow: WorkflowId, session: Session, wait: Wait = WAIT_SECONDS, key: Key = None
 ) -> Response:
-    """Starts a conversation's next turn. The workflow gets the earlier turns, and what they remembered."""
+    """Starts a conversation's next turn, or answers what the last one asked back. It never approves."""
     service = _service(request, "caller")
     body = await _read(request, Message)
     conversation = Conversation(service.project, await service.catalog.find(workflow), session)
     result = await service.outcome(await service.say(conversation, body.message, body.inputs, key), wait)
-    reply = reply_in(result.outputs) if result.status == "succeeded" else None
-    return _standing(Reply(**msgspec.structs.asdict(result), reply=reply))
+    return _standing(Reply(**msgspec.structs.asdict(result), reply=reply_of(result)))
 
 
 @router.get(

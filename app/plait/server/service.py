@@ -22,7 +22,7 @@ from plait_engine.errors import Invalid
 from plait_engine.events import Answer, Choice
 from plait_engine.journal import RunSummary
 from plait_engine.planning import Plan
-from plait_engine.questions import Action, Previews, check_answer
+from plait_engine.questions import Action, Previews, check_answer, check_unchanged
 from plait_engine.trace import Trace
 from plait_engine.values import Json
 
@@ -88,6 +88,8 @@ class Service:
     ) -> str:
         async with self._in_turn(conversation.plan.id, conversation.session):
             self._admit(conversation.checked, key)
+            if self.vet and (turn := conversation.carried_on_by(key)):
+                self._vet_stored(self.trace(turn.run_id))
             return await self.hold(conversation.say(text, inputs, key=key))
 
     async def decide(self, run_id: str, decision: Decision) -> None:
@@ -213,14 +215,10 @@ def _succeeded(task: asyncio.Future[Result]) -> bool:
 
 
 def _check_meant(trace: Trace, decision: Decision) -> None:
-    """A retry that is lost again is asked about under the same number. Only its time differs."""
     if decision.choice == "retry" and decision.asked is None:
         message = "Give the question's 'asked' too, so that a repeated request cannot send the write twice."
         raise Invalid.because("bad-input", message)
-    question = trace.pending.get(decision.path)
-    if question and decision.asked not in (None, question.start.at):
-        message = f"That was decided already, and '{decision.path}' now asks anew: {question.start.message}"
-        raise Invalid.because("not-pending", message)
+    check_unchanged(trace, decision.path, decision.asked)
 
 
 def _timed_out(trace: Trace, path: str, number: int) -> bool:

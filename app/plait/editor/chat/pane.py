@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from plait import wording
 from plait.checking import Checked
-from plait.conversations import HISTORY, MEMORY, MESSAGE, Conversation, Turn, message_input, turns_in
+from plait.conversations import (
+    CONVERSATION_ID,
+    MESSAGE,
+    Conversation,
+    Turn,
+    message_input,
+    question_in,
+    turns_in,
+)
 from plait.editor.chat.transcript import Transcript
 from plait.editor.forms.shapes import Schema, schema_of_inputs
 from plait.editor.forms.value import ValueEditor
@@ -20,6 +28,7 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Invalid
 from plait_engine.planning import Plan
+from plait_engine.planning.flows import HISTORY, MEMORY
 from plait_engine.values import Json
 
 if TYPE_CHECKING:
@@ -47,7 +56,8 @@ def _invitation(plan: Plan | None) -> str:
 def _other_inputs(plan: Plan | None) -> dict[str, Schema]:
     if plan is None or (name := message_input(plan)) is None:
         return {}
-    return {key: schema for key, schema in (plan.inputs or {}).items() if key not in (name, HISTORY, MEMORY)}
+    filled = (name, HISTORY, MEMORY, CONVERSATION_ID)
+    return {key: schema for key, schema in (plan.inputs or {}).items() if key not in filled}
 
 
 class Chat(QWidget):
@@ -142,7 +152,32 @@ class Chat(QWidget):
         if (sheet := self.sheet) and self.box.text().strip() and not self._is_sending:
             self._is_sending = True
             self.go.setEnabled(False)
-            self.workspace.tasks.start(self._say(sheet, self.box.text()))
+            self.workspace.tasks.start(self._send(sheet, self.box.text()))
+
+    async def _send(self, sheet: Sheet, text: str) -> None:
+        plan, session = sheet.plan, self.session_of(sheet)
+        try:
+            turns = await self.workspace.engine.call(lambda p: turns_in(p, plan, session)) if plan else []
+            if turns and turns[-1].asks_back:
+                await self._answer(sheet, turns[-1].run_id, text)
+            else:
+                await self._say(sheet, text)
+        finally:
+            self._is_sending = False
+            self._later.request()
+
+    async def _answer(self, sheet: Sheet, run_id: str, text: str) -> None:
+        """As on the question's card, so that it is the run's own version that must be trusted."""
+        await self.workspace.show_run(run_id, sheet.name)
+        view = next((one.run for one in self.workspace.sheets if one.run.run_id == run_id), None)
+        if view and view.trace and (asked := question_in(view.trace)):
+            self.box.clear()
+            try:
+                await self.workspace.runner.decide(view, asked, "answer", text)
+            finally:
+                is_open = view.run_id == run_id and view.trace and question_in(view.trace) == asked
+                if is_open and not self.box.text():
+                    self.box.insertPlainText(text)
 
     async def _say(self, sheet: Sheet, text: str) -> None:
         session, begun = self.session_of(sheet), list["Run"]()
@@ -170,8 +205,6 @@ class Chat(QWidget):
             # A message that was refused, or not trusted, is not lost.
             if not (begun or self.box.text()):
                 self.box.insertPlainText(text)
-            self._is_sending = False
-            self._later.request()
 
     def _open_run(self, run_id: str) -> None:
         if sheet := self.sheet:

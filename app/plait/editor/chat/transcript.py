@@ -46,11 +46,15 @@ class _Exchange(QWidget):
         for part in (self.mark, opener):
             head.setAlignment(part, Qt.AlignmentFlag.AlignTop)
         self.mark.setContentsMargins(0, 4, 0, 0)
-        self.setLayout(column(head, self.reply, gap=0))
+        self.between = column(gap=0)
+        self.setLayout(column(head, self.between, self.reply, gap=0))
 
     def show_turn(self, turn: Turn) -> None:
         if turn != self.turn:
             self.turn, (words, tone) = turn, _reply(turn)
+            for one in turn.clarifications[self.between.count() // 2 :]:
+                self.between.addWidget(label(_cut(one.question), wrap=True))
+                self.between.addWidget(label(_cut(one.answer), "accent", bold=True, wrap=True))
             self.reply.setText(_cut(words))
             restyle(self.reply, "tone", tone)
             self.mark.setText(wording.SCRIPTED if turn.scripted else "")

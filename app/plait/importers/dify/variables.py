@@ -84,6 +84,8 @@ class Variables:
         is_key = name in ("user_id", "conversation_id")
         inputs.setdefault(name, "string" if is_key else {"type": "string", "default": ""})
         words = "which each run must be given" if is_key else "which is empty unless you give it"
+        if name == "conversation_id":
+            words = "which a conversation fills in with its session id"
         self.draft.remark(None, f"Dify's sys.{name} is now the input '{name}', {words}.")
         return Value.of(keyed("trigger", name), type="string")
 
