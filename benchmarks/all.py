@@ -2,7 +2,7 @@
 
     xvfb-run -s "-screen 0 1600x1000x24" python benchmarks/all.py [NAME]…
 
-It needs PLAIT_SHARED, and the variables that .ci/real-services prints. The exit status is 1 on a missed target.
+It needs PLAIT_SHARED, and the variables that .ci/real-services prints. It exits with 1 on a missed target.
 """
 
 import subprocess

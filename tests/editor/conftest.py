@@ -18,6 +18,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 @pytest.fixture(scope="session")
 def qt_loop(qapp):
+    preferences().language = "en"
     with closing(prepare(qapp)) as loop:
         theme.choose("dark")
         yield loop

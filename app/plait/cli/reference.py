@@ -10,8 +10,8 @@ from plait.cli import application
 _OPENING = """\
 # Commands
 
-`plait commands` prints this page. The exit status is 0 for success, 1 for a failure, 2 for a bad file, input or usage,
-and 3 for a run that waits for a person.
+`plait commands` prints this page. The exit status is 0 for success, 1 for a failure, 2 for a bad file,
+input or usage, and 3 for a run that waits for a person.
 """
 
 
