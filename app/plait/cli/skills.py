@@ -1,5 +1,6 @@
 """`plait skills`: lists, checks, runs, matches and installs skills."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -14,6 +15,7 @@ from plait.cli.skill_versions import COMMANDS as VERSION_COMMANDS
 from plait.cli.skill_versions import library_at, percent
 from plait.cli.worker import TemporalAddress
 from plait_engine import limits
+from plait_engine.collector import collector_paused
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.skills import ACT, ASK
 from plait_engine.values import Json, excerpt, from_json
@@ -44,7 +46,10 @@ def list_skills(
     from plait.folders import find_root
     from plait.skills.listing import listing
 
-    entries, errors = listing(root := find_root(folder), " ".join(words or ()))
+    with collector_paused():
+        entries, errors = listing(root := find_root(folder), " ".join(words or ()))
+        # The process is about to end, so a pass of the collector would be wasted.
+        gc.freeze()
     if as_json:
         print_json(entries)
     elif entries:
