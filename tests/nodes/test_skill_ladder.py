@@ -144,3 +144,41 @@ async def test_the_ladder_always_ends_writes_once_and_stops_at_a_rejection(bench
     assert "raised" not in (result.error or "")
     assert sum(name.startswith("pay") for name in bench.finished) <= 1
     assert calls_at_rejection in (None, len(bench.calls))
+
+
+async def test_running_out_of_time_climbs_the_ladder(bench):
+    add_skill(
+        bench, "slow", **calling("read", "slow", hold=True), fallback_strategy=["retry", {"default": "later"}]
+    )
+    result = await bench.run([skill("ask", "slow", timeout=0.05)])
+    assert (result.outputs, bench.calls) == ({"ask": "later"}, ["slow", "slow"])
+    assert "timed out" in result.notes["ask"]
+
+
+@pytest.mark.parametrize("inside", [tool("money", "pay"), skill("inner", "payer")])
+async def test_a_fallback_that_claims_to_only_read_cannot_write(bench, inside):
+    add_skill(bench, "payer", **calling("pay", "money"), side_effect="write")
+    add_skill(bench, "spare", [tool("look", "read"), inside | {"after": "look"}], side_effect="readonly")
+    checks = {"success_criteria": ["${output} == 1"], "fallback_strategy": [{"skill": "spare"}]}
+    add_skill(bench, "first", **calling("pay", "money"), **checks)
+    result = await bench.run([skill("ask", "first")])
+    assert (result.status, bench.calls) == ("failed", ["money", "look"])
+    assert "the skill 'spare' is 'readonly', so it was not made" in result.error
+
+
+async def test_a_readonly_skill_with_a_node_that_says_it_writes_is_refused(bench):
+    add_skill(bench, "look", [tool("money", "pay") | {"side_effect": "write"}], side_effect="readonly")
+    (problem,) = bench.problems([skill("ask", "look")])
+    assert "It is 'readonly', but 'money' in skills/look/workflow.yaml writes" in problem.message
+
+
+@pytest.mark.parametrize(("effect", "asks"), [("write", True), (None, True), ("readonly", False)])
+async def test_what_writes_in_place_of_a_destructive_skill_asks_too(bench, effect, asks):
+    checks = {"preconditions": ["${1 == 2}"], "fallback_strategy": [{"skill": "spare"}]}
+    add_skill(bench, "refund", **calling("pay", "money"), side_effect="destructive", **checks)
+    add_skill(bench, "spare", **calling("pay" if asks else "read", "spare"), side_effect=effect)
+    result = await bench.run([skill("ask", "refund")])
+    assert [one.message.splitlines()[0] for one in result.pending] == [
+        "Run the skill spare in place of refund, which is destructive?"
+    ] * asks
+    assert bench.calls == ["spare"] * (not asks)
