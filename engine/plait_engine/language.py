@@ -24,3 +24,8 @@ def tr(text: str, /, **values: object) -> str:
 def sayable(text: str) -> str:
     """For a text that is also a key, or is made at import. `tr` translates it where it is shown."""
     return text
+
+
+def counted(number: int, one: str, many: str) -> str:
+    """Both forms are translated already, and hold the number as `{n}`."""
+    return (one if number == 1 else many).format(n=number)
