@@ -247,7 +247,8 @@ class _Routing:
         params = option.settled(found or {}, self.text)
         if not router.only_choose and (form := option.form_for(params)):
             absent = ", ".join(form["required"])
-            message = f"{router.params_question}\n{option.name}: {absent}"
+            wanted = (field.get("description") or name for name, field in form["properties"].items())
+            message = f"{router.params_question}\n{option.name}: {', '.join(wanted)}"
             # With no model to read them, words can only be the value of one param.
             words = {IN_WORDS: True} if router.decide != "local" or len(form["required"]) == 1 else {}
             answer = await self.context.question(message, form | words) if self.may_ask else None

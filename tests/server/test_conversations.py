@@ -107,7 +107,7 @@ nodes:
     input: ${trigger.message}
     routes:
       stock: {description: 库存, then: other}
-      refund: {description: 退款, params: {order: string}, then: review}
+      refund: {description: 退款, params: {order: {type: string, description: 订单号}}, then: review}
     default: other
   - {id: review, type: approval, message: "Refund ${triage.params.order}?", then: pay}
   - {id: pay, type: tool, tool: pay, args: {name: "${triage.params.order}"}}
@@ -128,8 +128,9 @@ async def test_a_message_answers_what_a_router_asks_back_and_never_an_approval(s
     await served.start()
     first = (await say(served, "茶壶")).json()
     assert (first["status"], first["reply"].splitlines()[1]) == ("waiting", "1. refund: 退款")
+    assert (await served.approver.get("/v1/pending")).json() == {"waiting": [], "total": 0}
     for _ in range(2):
-        assert (await say(served, "1", key="pick")).json()["reply"].endswith("refund: order")
+        assert (await say(served, "1", key="pick")).json()["reply"].endswith("refund: 订单号")
     assert refused(await say(served, "2", key="pick")) == (409, "key-reused")
     run = (await say(served, "我的单号是 A1")).json()
     assert (run["run_id"], run["reply"]) == (first["run_id"], None)

@@ -260,10 +260,10 @@ async def rate_run(request: Request, run_id: str) -> Response:
 
 @router.get("/pending", **described(Queue, None, "approver"))
 async def list_pending(request: Request, run_id: str | None = None, limit: Limit = 50) -> Response:
-    """All that waits for a person in this project, wherever its run was started."""
-    service = _service(request, "approver")
-    runs = [
-        run for run in service.project.journal.unfinished() if run.pending and run_id in (None, run.run_id)
-    ]
+    """All that waits for a person in this project, except what a conversation asks its own user."""
+    service, runs = _service(request, "approver"), list[RunSummary]()
+    for run in service.project.journal.unfinished():
+        if run.pending and (run.run_id == run_id if run_id else await service.is_for_staff(run)):
+            runs.append(run)
     waiting = islice(chain.from_iterable(map(service.questions_in, runs)), limit)
     return answer(Queue(list(waiting), sum(run.pending for run in runs)))

@@ -22,13 +22,14 @@ from plait_engine.errors import Invalid
 from plait_engine.events import Answer, Choice
 from plait_engine.journal import RunSummary
 from plait_engine.planning import Plan
-from plait_engine.questions import Action, Previews, check_answer, check_unchanged
+from plait_engine.questions import Action, Previews, check_answer, check_unchanged, takes_words
 from plait_engine.trace import Trace
 from plait_engine.values import Json
 
 # How soon what another process does to a run is noticed.
 POLL_SECONDS = 0.5
 ENDED = ("succeeded", "failed", "cancelled")
+_MOST_REMEMBERED = 100_000
 
 log = logging.getLogger("plait.server")
 
@@ -71,6 +72,7 @@ class Service:
         # The runs in hand, each with the task that gives its result.
         self.carrying: dict[str, asyncio.Future[Result]] = {}
         self._beginning = 0
+        self._for_staff: dict[RunSummary, bool] = {}
         self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._taken_up: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self.questions_in = lru_cache(maxsize=4096)(self._questions_in)
@@ -181,6 +183,18 @@ class Service:
         trace = self.trace(run_id)
         check_answer(trace, path, Answer("approve", data=data))
         return Previews(self._plan(trace), trace).actions(path, data)
+
+    async def is_for_staff(self, run: RunSummary) -> bool:
+        """Users walk away from questions, and those would bury the approvals."""
+        if run.session is None:
+            return True
+        if (is_so := self._for_staff.get(run)) is None:
+            asked = (question.start for question in self.trace(run.run_id).pending.values())
+            if len(self._for_staff) >= _MOST_REMEMBERED:
+                self._for_staff.clear()
+            is_so = self._for_staff[run] = not all(takes_words(one.kind, one.data) for one in asked)
+            await asyncio.sleep(0)
+        return is_so
 
     def _questions_in(self, run: RunSummary) -> list[Waiting]:
         """A summary changes whenever a question is asked or closed."""
