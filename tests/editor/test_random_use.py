@@ -1,84 +1,107 @@
-"""A seeded random walk of real clicks, drags and keys."""
+"""Seeded random walks through the whole window. PLAIT_ACTIONS=10000 takes the long one; -s shows memory."""
 
+import gc
 import os
 import random
+import resource
+import subprocess
 
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QObject
 
-FLOW = """\
+from plait.editor.kit.theme import theme
+from plait.examples import create_project
+from support.driver import pause
+from support.markup import MARKUP, obeyed_in
+from support.walker import Walker, cut_off
+
+FLOW = f"""\
 workflow:
   id: flow  # kept
-  inputs: {n: {type: integer, default: 2}}
+  inputs: {{n: {{type: integer, default: 2}}}}
   nodes:
-    - {id: a, type: set, value: [1, "${trigger.n}"]}
-    - {id: if_, type: condition, if: true, then: [each], else: [b]}
+    - {{id: a, type: set, value: [1, "${{trigger.n}}", "{MARKUP}"]}}
+    - {{id: if_, type: condition, if: true, then: [each], else: [b]}}
     - id: each
       type: loop
-      over: ${a}
+      over: ${{a}}
       max_iterations: 5
       nodes:
-        - {id: ask, type: approval, message: 好吗, then: [inner]}
-        - {id: inner, type: set, value: {x: "${item}"}}
-    - {id: b, type: set, value: ''}
+        - {{id: ask, type: approval, message: "好吗 ${{item}}", then: [inner]}}
+        - {{id: inner, type: set, value: {{x: "${{item}}"}}}}
+    - {{id: b, type: set, value: ''}}
 """
-CANVAS_KEYS = [
-    *"LPXMCNA",
-    "Tab",
-    "Del",
-    "F2",
-    "F9",
-    "Return",
-    "Escape",
-    "Left",
-    "Down",
-    "Alt+Right",
-    "Shift+C",
-]
-WINDOW_KEYS = [f"Ctrl+{key}" for key in (*"ZZYDCVXAF0123", "Shift+L", "Shift+D")]
-WORDS = ["a", "set", "loop", "${", "茶", "1", " ", ": ", "${a}", "}", "'", "#"]
-SEEDS = range(int(os.environ.get("PLAIT_WALKS", 2)))
+ROUND = 100
+ACTIONS = int(os.environ.get("PLAIT_ACTIONS", 200))
 
 
-def act(ui, rng):
-    boxes = [*ui.canvas.diagram.cards, *ui.canvas.diagram.frames]
-    box, area = rng.choice(boxes), ui.canvas.rect()
-    empty = ui.canvas.mapTo(ui.window, QPoint(rng.randrange(area.width()), rng.randrange(area.height())))
-    inside = [p for p in (ui.card(b.key) for b in boxes) if area.contains(ui.canvas.mapFrom(ui.window, p))]
-    anywhere, roll = rng.choice([empty, *inside]), rng.random()
-    if QApplication.activePopupWidget():
-        ui.press("Down", "Return")
-    elif roll < 0.35 and ui.canvas.isVisible():
-        port = [
-            ui.port(box.key, name)
-            for name in box.port_names()
-            if area.contains(ui.canvas.mapFrom(ui.window, ui.port(box.key, name)))
-        ]
-        ui.drag(rng.choice([empty, *inside, *port]), anywhere) if roll < 0.2 else ui.click(anywhere)
-    elif roll < 0.5:
-        kinds = QAbstractButton | QComboBox | QLineEdit | QPlainTextEdit
-        widgets = (w for w in ui.window.inspector.settings.findChildren(QWidget) if isinstance(w, kinds))
-        if controls := [w for w in widgets if w.isVisible() and w.isEnabled()]:
-            ui.click(rng.choice(controls))
-    elif roll < 0.7 and QApplication.focusWidget() not in (None, ui.canvas):
-        ui.type(rng.choice(WORDS))
-    else:
-        ui.press(rng.choice([*CANVAS_KEYS, *WINDOW_KEYS, "Return", "Return"]))
+@pytest.fixture
+def ui(tmp_path, open_path, monkeypatch):
+    create_project(root := tmp_path / "project", examples=True)
+    (root / "flow.yaml").write_text(FLOW, "utf-8")
+    for words in ("init", "config user.name walk", "config user.email walk@test", "add .", "commit -m first"):
+        subprocess.run(["git", *words.split()], cwd=root, check=True, capture_output=True)
+    monkeypatch.chdir(root)
+    cut_off(monkeypatch)
+    yield open_path(root / "flow.yaml")
+    theme.choose("dark")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_nothing_fails_the_panes_agree_and_undo_restores_every_byte(open_flow, seed):
-    rng, ui = random.Random(seed), open_flow(FLOW)
-    for _ in range(120):
-        if not QApplication.activePopupWidget():
-            ui.activate()
-        act(ui, rng)
-        source = ui.window.desk.source
+def assert_the_panes_agree(ui):
+    if ui.sheet:
+        source, canvas = ui.window.desk.source, ui.canvas
         assert not source.isVisible() or source.code.text() == ui.sheet.text
-        assert not ui.canvas.isVisible() or ui.sheet.plan.nodes.keys() <= ui.canvas.diagram.boxes.keys()
-    if popup := QApplication.activePopupWidget():
-        popup.close()
-    while ui.sheet.undo():
-        pass
-    assert ui.sheet.text == FLOW and not ui.sheet.unsaved
+        is_drawn = canvas and canvas.isVisible()
+        assert not is_drawn or ui.sheet.plan.nodes.keys() <= canvas.diagram.boxes.keys()
+
+
+def assert_no_edit_is_lost(sheet):
+    """Leaves the sheet as it began."""
+    last, steps = sheet.text, 0
+    while sheet.undo():
+        steps += 1
+    assert sheet.text == FLOW
+    for _ in range(steps):
+        sheet.redo()
+    assert sheet.text == last
+    for _ in range(steps):
+        sheet.undo()
+
+
+def memory_of(window):
+    """Qt's objects, Python's objects and the peak of resident memory, in the system's unit."""
+    pause(50)
+    gc.unfreeze()
+    gc.collect()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return len(window.findChildren(QObject)), len(gc.get_objects()), peak
+
+
+@pytest.mark.timeout(120 + ACTIONS // 5)
+def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
+    walker = Walker(ui, random.Random(int(os.environ.get("PLAIT_SEED", 0))))
+    workspace, own, memory = ui.window.workspace, ui.sheet, []
+    for done in range(ROUND, ACTIONS + 1, ROUND):
+        if own not in workspace.sheets:
+            own = workspace.open("flow.yaml")
+        workspace.choose(own)
+        for _ in range(ROUND):
+            walker.act()
+            assert_the_panes_agree(ui)
+        walker.rest()
+        assert not obeyed_in(ui.window)
+        if own in workspace.sheets and done < ACTIONS:
+            assert_no_edit_is_lost(own)
+            own.save()
+        if done % 500 == 0:
+            memory.append(memory_of(ui.window))
+            print(
+                done, *memory[-1], f"{len(workspace.sheets)} files, {len(walker.reached)} entries", flush=True
+            )
+    if len(memory) >= 20:  # By half way, every pane has been made.
+        assert all(
+            end < middle * 1.3 for middle, end in zip(memory[len(memory) // 2], memory[-1], strict=True)
+        )
+    texts = {sheet.name: sheet.text for sheet in workspace.sheets}
+    again = reopen(ui).window.workspace
+    assert {name: again.open(name).text for name in texts} == texts

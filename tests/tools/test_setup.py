@@ -239,3 +239,11 @@ def test_a_secret_takes_no_name_that_another_server_waits_for(tmp_path):
         setup.add_servers(tmp_path, [setup.ServerDraft(name, SHOP | {"env": {"API_KEY": key}})])
     names = [server["env"]["API_KEY"] for server in servers_in(tmp_path).values()]
     assert names == ["${MCP_API_KEY}", "${MCP_API_KEY_2}"]
+
+
+def test_a_random_word_after_a_bare_option_moves_too(tmp_path, command):
+    plain = ["-a", "cli_a1b2c3d4e5f6g7h8", "-t", "streamable-http-v2", "-p", "8080", "-s"]
+    block = {"mcpServers": {"lark": {"command": "lark", "args": [*plain, KEY[4:]]}}}
+    (tmp_path / "block.json").write_text(json.dumps(block))
+    assert command("add-servers", "block.json").status == 0
+    assert servers_in(tmp_path)["lark"]["args"] == [*plain, "${LARK_TOKEN}"]

@@ -8,6 +8,8 @@ from msgspec import structs
 from plait.checking import Checked
 from plait.debugging import alone, reruns
 from plait.debugging.pins import PinValues, usable_pins
+from plait.debugging.relatives import check_turn
+from plait.keys_in_inputs import refuse_keys
 from plait_engine.errors import Invalid
 from plait_engine.events import Origin, RunStarted
 from plait_engine.inputs import check_inputs
@@ -38,6 +40,7 @@ class Launch:
         start: str | None,
         model: str | None,
     ) -> RunStarted:
+        check_turn(journal, source)
         inputs = check_inputs(self.plan, self._inputs_after(source))
         plans: list[Plan] = []
         if model is not None:
@@ -66,6 +69,8 @@ class Launch:
         if source is None:
             return structs.replace(self._started(inputs), origin=Origin(alone=planned.id, values=values))
 
+        check_turn(journal, source)
+
         def is_its_own(path: str) -> bool:
             return any(name == planned.id for name, _ in segments(path))
 
@@ -79,4 +84,6 @@ class Launch:
 
     def _started(self, inputs: dict[str, Json]) -> RunStarted:
         plan = self.plan
+        if self.given:
+            refuse_keys(self.checked, inputs)
         return RunStarted("", self.at, "", plan.id, plan.file, self.checked.texts, inputs, pins=self.pins)

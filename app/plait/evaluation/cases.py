@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from plait.checking import Checked
 from plait.conversations import HISTORY, MEMORY, message_input
 from plait.evaluation.cell_values import ambiguous_point, parsed, typed
 from plait.evaluation.datasets import Record, folded
 from plait.evaluation.results import Heading
 from plait.evaluation.scorers import Fails, Number, Python, Scorer
 from plait.evaluation.standins import script_of
+from plait.keys_in_inputs import refuse_keys
 from plait_engine.debugging.record import digest
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed, suggest
 from plait_engine.expressions import Formula, Variables
@@ -68,12 +70,17 @@ class Case(NamedTuple):
 
 
 class Casting:
-    """`plans` are the variants' workflows. `inputs` and `answers` are the eval's own fields."""
+    """`workflows` are the variants'. `inputs` and `answers` are the eval's own fields."""
 
     def __init__(
-        self, plans: list[Plan], inputs: Template | None, answers: Template, scorings: dict[str, Scoring]
+        self,
+        workflows: list[Checked],
+        inputs: Template | None,
+        answers: Template,
+        scorings: dict[str, Scoring],
     ) -> None:
-        self.plans, self.inputs, self.answers, self.scorings = plans, inputs, answers, scorings
+        self.plans = plans = [one.runnable() for one in workflows]
+        self.workflows, self.inputs, self.answers, self.scorings = workflows, inputs, answers, scorings
         self.declared = {name: schema for plan in plans for name, schema in (plan.inputs or {}).items()}
         self.takes_any = all(plan.inputs is None for plan in plans)
         is_chat = not self.declared.keys().isdisjoint((HISTORY, MEMORY))
@@ -167,6 +174,7 @@ class Casting:
             whole, inputs = inputs | {self.message: turns}, inputs | {self.message: turns[-1]}
         else:
             turns = []
+        refuse_keys(self.workflows[0], whole)
         for plan in () if refusals else self.plans:
             check_inputs(plan, inputs_for(plan, inputs))
         answers = self.answers.filled(names)

@@ -120,7 +120,7 @@ class _Loader:
         answers = self._template(section.answers, ("answers",))
         if self.problems:
             raise Invalid(self.problems)
-        casting = Casting([one.checked.runnable() for one in variants.values()], inputs, answers, scorings)
+        casting = Casting([one.checked for one in variants.values()], inputs, answers, scorings)
         takes_any = any(plan.inputs is None for plan in casting.plans)
         for name in (name for name in section.inputs or () if name not in casting.declared and not takes_any):
             mend = suggest(name, casting.declared, f"Its inputs are {listed(casting.declared) or 'none'}.")

@@ -35,6 +35,9 @@ _JSON_FIELD = re.compile(r'"([\w.-]+)"\s*:\s*"([^"\\]+)"')
 _SPACED_FIELD = re.compile(r"(?:^|\s)(\w+)=([^\s;&'\"]+)")
 _DSN_PASSWORD = re.compile(r"^[\w.-]+:(\S+)@(?:tcp|unix)\(")
 _WELL_KNOWN_KEY = re.compile(r"\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-)[\w-]{20,}", re.ASCII)
+# An option of one letter says little, so what follows it must look random too.
+_BARE_OPTIONS = ("-k", "-p", "-s", "-t")
+_RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z0-9]{16})[\w+=-]+", re.ASCII)
 # Outside the settings, only what looks like a key counts: prose may well say "?token=abc".
 KEY_LIKE = re.compile(r"(?=.*[0-9])[\w.+/=-]{16,}", re.ASCII)
 # What people give to a server that wants no key, and switches such as USE_AUTH=true.
@@ -88,19 +91,22 @@ def is_placeholder(text: str) -> bool:
 
 def credentials_in(entry: Mapping[str, Json]) -> Iterator[tuple[Keys, str]]:
     """The parts of an entry that are credentials, going by their names, places and shapes."""
-    option = ""
+    option = before = ""
     for keys, text in texts_in(entry):
         named = _PARAMETER.findall(text)
         if keys[0] != "args":
             named.append((keys[-1], text))
         elif option and not text.startswith("-"):
             named.append((option, text))
+        elif before in _BARE_OPTIONS and _RANDOM.fullmatch(text):
+            named.append(("secret", text))
         if keys[0] == "args" and (assignment := _ASSIGNMENT.fullmatch(text)):
             named.append(assignment.groups())
         if keys[0] in ("args", "env"):
             named += (*_JSON_FIELD.findall(text), *_SPACED_FIELD.findall(text))
             named += (("password", password) for password in _DSN_PASSWORD.findall(text))
-        option = text if keys[0] == "args" and re.fullmatch(r"--(?!no-)[\w-]+", text) else ""
+        before = text if keys[0] == "args" else ""
+        option = before if re.fullmatch(r"--(?!no-)[\w-]+", before) else ""
         found = [_SCHEME.sub("", value.strip()) for name, value in named if is_credential_name(str(name))]
         for secret in (*found, *_URL_PASSWORD.findall(text), *_WELL_KNOWN_KEY.findall(text)):
             if not is_placeholder(secret):

@@ -16,6 +16,7 @@ from plait.editor.kit.text import TextField, viewer
 from plait.editor.kit.widgets import button, clear, column, finish_typing, label, line_edit, row, tool
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
+from plait.keys_in_inputs import refuse_keys
 from plait_engine.errors import Invalid, listed
 from plait_engine.events import Asked, Choice
 from plait_engine.inputs import check_inputs
@@ -85,6 +86,7 @@ class InputsCard(Card):
             if fault := self.editor.fault():
                 raise Invalid.because("bad-input", fault)
             inputs = check_inputs(self.sheet.plan, self.editor.value)
+            refuse_keys(self.sheet.checked, inputs)
         except Invalid as refusal:
             self.complain("\n".join(problem.message for problem in refusal.diagnostics))
         else:
