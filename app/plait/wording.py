@@ -2,18 +2,35 @@
 
 import time
 
+from plait_engine.language import counted, sayable, tr
 from plait_engine.ports import Usage
 from plait_engine.trace import Question, Span, Trace
 
-SCRIPTED = "scripted"
-_DECISIONS = {
-    "approve": "approved",
-    "reject": "rejected",
-    "answer": "answered",
-    "retry": "sent again",
-    "done": "marked done",
-    "fail": "marked failed",
+SCRIPTED = sayable("scripted")
+_STATUSES = {
+    sayable("running"),
+    sayable("succeeded"),
+    sayable("failed"),
+    sayable("cancelled"),
+    sayable("waiting"),
+    sayable("interrupted"),
+    sayable("rejected"),
+    sayable("skipped"),
+    sayable("paused"),
 }
+_DECISIONS = {
+    "approve": sayable("approved"),
+    "reject": sayable("rejected"),
+    "answer": sayable("answered"),
+    "retry": sayable("sent again"),
+    "done": sayable("marked done"),
+    "fail": sayable("marked failed"),
+}
+
+
+def status(name: str) -> str:
+    """Of a run or a node."""
+    return tr(name) if name in _STATUSES else name
 
 
 def duration(seconds: float) -> str:
@@ -26,18 +43,19 @@ def duration(seconds: float) -> str:
 
 def cost(usage: Usage) -> str:
     if usage.cost_usd is None:
-        return "price unknown"
+        return tr("price unknown")
     return f"${usage.cost_usd:.{2 if usage.cost_usd >= 1 else 4 if usage.cost_usd >= 0.00005 else 6}f}"
 
 
 def price(usage: Usage, scripted: bool) -> str:
     """For a column of costs."""
     parts = [cost(usage)] if usage.tokens or usage.cost_usd != 0 else []
-    return " · ".join([*parts, SCRIPTED] if scripted else parts) or "–"
+    return " · ".join([*parts, tr(SCRIPTED)] if scripted else parts) or "–"
 
 
 def opinion(rating: str | None, note: str) -> str:
-    return ": ".join(filter(None, [f"thumbs {rating}" if rating else "note", note]))
+    kind = tr("thumbs up") if rating == "up" else tr("thumbs down") if rating else tr("note")
+    return f"{kind}: {note}" if note else kind
 
 
 def moment(at: float) -> str:
@@ -48,9 +66,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def tokens(number: int) -> str:
+    return counted(number, tr("{n:,} token"), tr("{n:,} tokens"))
+
+
 def spending(usage: Usage, scripted: bool) -> list[str]:
-    parts = [count(usage.tokens, "token"), cost(usage)] if usage.tokens or usage.cost_usd is None else []
-    return [*parts, SCRIPTED] if scripted else parts
+    parts = [tokens(usage.tokens), cost(usage)] if usage.tokens or usage.cost_usd is None else []
+    return [*parts, tr(SCRIPTED)] if scripted else parts
 
 
 def elapsed(trace: Trace, span: Span) -> float:
@@ -64,18 +86,26 @@ def figures(trace: Trace, span: Span) -> str:
 
 def marks(span: Span) -> list[str]:
     """How debugging had a hand in a span."""
-    found = {"pinned": span.pinned, "from the record": span.reused, "input changed": span.changes}
-    return [words for words, applies in found.items() if applies]
+    found = {
+        sayable("pinned"): span.pinned,
+        sayable("from the record"): span.reused,
+        sayable("input changed"): span.changes,
+    }
+    return [tr(words) for words, applies in found.items() if applies]
 
 
 def decision(question: Question) -> str:
     if question.ended is None:
-        return "waiting"
+        return tr("waiting")
     if question.answer is None:
-        return "withdrawn"
-    if question.start.recorded:
-        who = question.answer.by or "its time limit"
-        return f"{_DECISIONS[question.answer.choice]} by {who} in run {question.start.recorded}"
-    if question.answer.by is None:
-        return f"not decided by {moment(question.start.deadline or question.ended)}, so rejected"
-    return f"{_DECISIONS[question.answer.choice]} by {question.answer.by} at {moment(question.ended)}"
+        return tr("withdrawn")
+    decided, who = tr(_DECISIONS[question.answer.choice]), question.answer.by
+    if run := question.start.recorded:
+        return tr(
+            "{decided} by {who} in run {run}", decided=decided, who=who or tr("its time limit"), run=run
+        )
+    if who is None:
+        return tr(
+            "not decided by {time}, so rejected", time=moment(question.start.deadline or question.ended)
+        )
+    return tr("{decided} by {who} at {time}", decided=decided, who=who, time=moment(question.ended))
