@@ -59,6 +59,8 @@ MENUS: dict[str, list[Entry | None]] = {
             lambda w: [sheet.save() for sheet in w.workspace.sheets if sheet.unsaved],
             "Ctrl+Shift+S",
         ),
+        Entry("Rename the file…", lambda w: w.files.rename()),
+        Entry("Delete the file…", lambda w: w.files.delete()),
         Entry("Commit…", lambda w: w.show_tab("Changes"), "Ctrl+Shift+G", "source-commit"),
         Entry("Review the changes", lambda w: w.show_tab("Changes"), glyph="file-compare"),
         Entry(

@@ -6,6 +6,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
+
 from plait.editor.canvas.pictures import save_picture
 from plait.editor.kit import dialogs
 from plait.editor.kit.lists import Row
@@ -83,6 +86,23 @@ class Files:
             self.window.find_node(node_id)
         elif sheet:
             self.workspace.noticed.emit(f"There is no longer a node '{node_id}'.")
+
+    def rename(self, name: str | None = None) -> None:
+        from plait.editor.filing import Filing
+
+        Filing(self.window, name).rename()
+
+    async def delete(self, name: str | None = None) -> None:
+        from plait.editor.filing import Filing
+
+        await Filing(self.window, name).delete()
+
+    def offer_menu(self, name: str, at: QPoint) -> None:
+        menu = QMenu(self.window)
+        for title, act in (("Rename…", self.rename), ("Delete…", self.delete)):
+            menu.addAction(title, partial(self.window.attempt, partial(act, name)))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(at)
 
     def choose_recent(self) -> None:
         Picker(self.window.desk, "Open a recent project", recent_rows(self.window.shell.open))

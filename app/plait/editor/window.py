@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from plait.editor.serving.bar import ServerBar
     from plait.editor.shell import Shell
 
-_USUAL_SIZES = {"across": [220, 900, 330], "down": [560, 290]}
+_USUAL_SIZES = {"across": [220, 900, 330], "down": [450, 220]}
 _AFTER_THE_FIRST_PICTURE = 10  # milliseconds
 
 
@@ -102,6 +102,7 @@ class Window(QWidget):
         self._is_furnished = True
         self.library.node_wanted.connect(self._add_node)
         self.library.workflow_wanted.connect(self.files.new_workflow)
+        self.library.menu_wanted.connect(self.files.offer_menu)
         self.library.card_wanted.connect(self.inspector.deck.show_form)
         self.timeline.span_picked.connect(self.inspector.show_last_run)
         self.timeline.problem_picked.connect(self._go_to)

@@ -18,12 +18,13 @@ from plait_engine.fields import (
     Expression,
     Labelled,
     Order,
+    Receives,
     Route,
     Secrets,
     Template,
     id_list,
 )
-from plait_engine.node import ERROR_ROUTE, Node, NodeTypes, error_route, fields_of, marked
+from plait_engine.node import ERROR_ROUTE, Node, NodeField, NodeTypes, error_route, fields_of, marked
 from plait_engine.planning.plan import RESERVED, Plan, PlannedNode, Reading, Result, Scope
 from plait_engine.schemas import fault_in_schema, fault_in_value
 from plait_engine.validation import Section, read_section
@@ -163,6 +164,9 @@ class Outliner:
         for key, value in data.items():
             if key in fields and key != "id" and key != "type":
                 self.read_field(reading, key, value, self.reporter((*keys, key), node_id))
+                if value == "" and reading.node and _is_left_empty(reading.node, fields[key]):
+                    message = f"The field '{key}' is empty. Fill it in."
+                    plan.report((*keys, key), "empty-field", message, node_id, "warning")
         return reading
 
     def read_field(self, reading: Reading, key: str, value: Json, report: Report) -> None:
@@ -195,3 +199,11 @@ class Outliner:
 
 def _names(value: Json) -> list[str]:
     return list(dict.fromkeys(n for n in value if isinstance(n, str))) if isinstance(value, list) else []
+
+
+def _is_left_empty(node: Node, field: NodeField) -> bool:
+    """Empty text is a fair value to give, and a fair prompt beside material to work on."""
+    if not (field.info.is_required() and field.marker(Template)) or field.key == node.value_field:
+        return False
+    others = (other for other in fields_of(type(node)).values() if other is not field)
+    return not any(other.marker(Receives) and getattr(node, other.attribute) for other in others)

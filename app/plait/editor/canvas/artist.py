@@ -16,13 +16,14 @@ from plait.editor.canvas.wires import Wire
 from plait.editor.kit.icons import draw_icon
 from plait.editor.kit.theme import font, theme
 
-# Below the first scale a card shows only its title, and below the second only its colour.
+# Below the first scale a card shows only its title, mark and ports, and below the second only its colour.
 NEAR, FAR = 0.56, 0.36
 RADIUS, PORT_RADIUS = 9, 4.5
 # How far a card's ports and badge reach beyond it.
 BLEED = 10
 STEPPER_WIDTH = 96
 _LONG_WIRE = 900
+_LEAST_ROW = 8  # pixels
 
 
 def is_far(scale: float, nodes: int) -> bool:
@@ -245,10 +246,7 @@ class Artist:
             return
         x, y, dim = box.x, box.y, face.dim
         if self.scale < NEAR:
-            self._write(face.title, x + 10, y + 54, box.w - 10, _tone("text", dim), 18, bold=True)
-            if face.badge and self.faces.drawn_review:
-                words = face.badge[0].partition(" · ")[0]
-                self._write(words, x + 42, y + PORT_Y, box.w - 46, theme[face.badge[1]], 15, bold=True)
+            self._distant_words(box, face)
             return
         self._write(
             face.title,
@@ -265,14 +263,27 @@ class Artist:
             self._write(face.state[0], x + 12, y + HEADER + 2 + ROW, box.w - 22, _tone(face.state[1], dim))
         self._labels(box, face)
 
-    def _labels(self, box: Box, face: Face) -> None:
+    def _distant_words(self, box: Box, face: Face) -> None:
+        """The title, the first mark, and the ports' labels while their rows can hold a line."""
+        x, y, dim = box.x, box.y, face.dim
+        if box.shape in ("inputs", "outputs") and box.rows:
+            self._write(face.title, x + 40, y + PORT_Y, box.w - 40, _tone("text", dim), 18, bold=True)
+        else:
+            self._write(face.title, x + 10, y + 54, box.w - 10, _tone("text", dim), 18, bold=True)
+            if face.badge:
+                words = face.badge[0].partition(" · ")[0]
+                self._write(words, x + 42, y + PORT_Y, box.w - 46, theme[face.badge[1]], 15, bold=True)
+        if ROW * self.scale >= _LEAST_ROW:
+            self._labels(box, face._replace(badge=None), round(_LEAST_ROW / self.scale))
+
+    def _labels(self, box: Box, face: Face, size: int = 12) -> None:
         for name, words in box.rows:
             colour, y = _tone("good" if name == face.taken else "muted", face.dim), box.y + box.row_y(name)
             to_left = box.shape != "outputs"
             if face.ports and (mark := dict(face.ports).get(name)):
                 words, colour = f"{mark.words} · {words}", theme[mark.tone]
             self._write(
-                words, box.x + (box.w - 12 if to_left else 12), y, box.w - 24, colour, to_left=to_left
+                words, box.x + (box.w - 12 if to_left else 12), y, box.w - 24, colour, size, to_left=to_left
             )
         if face.badge:
             self._write(

@@ -30,6 +30,7 @@ class Deck(QWidget):
         self._later = Paced(self, self._follow, 40)
         workspace.run_changed.connect(self._later.request)
         workspace.graph_changed.connect(self._later.request)
+        workspace.selection_changed.connect(self._make_room)
         workspace.current_changed.connect(self._follow_sheet)
 
     def show_form(self, card: Card) -> None:
@@ -37,6 +38,13 @@ class Deck(QWidget):
             self.form.dismiss()
         self.form = card
         self._add(card)
+
+    def _make_room(self) -> None:
+        """A Library card that is not being typed in would hide the settings of what has been selected."""
+        form, sheet = self.form, self.workspace.current
+        if form and sheet and sheet.selection and not isinstance(form, InputsCard):
+            is_in_use = form.isAncestorOf(self.window().focusWidget() or self)
+            form.fold(not is_in_use or form.body.isHidden())
 
     def _add(self, card: Card) -> None:
         card.dismissed.connect(lambda: self._remove(card))

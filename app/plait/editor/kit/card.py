@@ -47,7 +47,7 @@ class Card(QFrame):
         self.title = label(title, bold=True, wrap=True)
         self.heading = row(Badge(18, tile=False).show_icon(glyph, token))
         self.heading.addWidget(self.title, 1)
-        self.folder = tool("chevron-down", "Fold the card", self._fold)
+        self.folder = tool("chevron-down", "Fold the card", lambda: self.fold(not self.body.isHidden()))
         self.heading.addWidget(self.folder)
         if closable:
             self.heading.addWidget(tool("close", "Close the card", self.dismiss))
@@ -65,9 +65,9 @@ class Card(QFrame):
         restyle(self.remark, "tone", tone)
         self.remark.setVisible(bool(text))
 
-    def _fold(self) -> None:
-        self.body.setVisible(self.body.isHidden())
-        self.folder.setIcon(icon("chevron-up" if self.body.isHidden() else "chevron-down"))
+    def fold(self, folded: bool) -> None:
+        self.body.setHidden(folded)
+        self.folder.setIcon(icon("chevron-up" if folded else "chevron-down"))
 
     def submit(self) -> None:
         """What Enter does."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame
 
@@ -13,8 +13,11 @@ from plait.editor.kit.lists import Row, RowList, matching
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.widgets import column, row, search_box, tab_bar
 from plait.editor.library.resources import Resources
+from plait.editor.library.skills.shelf import GLYPH, HUE
 from plait.editor.state.workspace import Workspace
+from plait.evaluation.places import is_evals_file, is_skill
 from plait.folders import SETTINGS_FILE
+from plait.testing.places import is_tests_file
 
 TABS = ("Project", "Nodes", "Library")
 
@@ -23,6 +26,7 @@ class Library(QFrame):
     node_wanted = Signal(str, object)  # a type, and fields for it
     workflow_wanted = Signal()
     card_wanted = Signal(object)
+    menu_wanted = Signal(str, QPoint)  # for a file
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -35,6 +39,8 @@ class Library(QFrame):
         self.tabs, self.filter = tab_bar("Side tabs", *TABS), search_box("Filter")
         self.tabs.setUsesScrollButtons(False)
         self.rows = RowList("Palette", "Nothing matches the filter.", row_height=31)
+        self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.rows.customContextMenuRequested.connect(self._offer_menu)
         heading = row(self.tabs, "stretch", margins=(4, 4, 0, 0))
         self.setLayout(column(heading, row(self.filter, margins=(12, 6, 12, 0)), self.rows))
         self.tabs.setCurrentIndex(TABS.index("Nodes"))
@@ -101,14 +107,19 @@ class Library(QFrame):
         self.rows.show_rows(rows, current.name if current else None)
 
     def _files(self) -> Iterator[Row]:
-        """A folder that holds only its workflow.yaml stands as that workflow."""
+        """A folder with a workflow.yaml and no other workflow stands as that workflow."""
         workspace, listed = self.workspace, set[PurePosixPath]()
-        paths = [PurePosixPath(name) for name in workspace.files]
+        workflows = {PurePosixPath(name) for name in workspace.files}
         crowded = {
-            folder for path in paths for folder in (path.parent if path.stem == "workflow" else path).parents
+            folder
+            for path in workflows
+            for folder in (path.parent if path.stem == "workflow" else path).parents
         }
-        for path in paths:
-            entry = path.parent if path.stem == "workflow" and path.parent not in crowded else path
+        entries = {
+            path: path.parent if path.stem == "workflow" and path.parent not in crowded else path
+            for path in (*workflows, *map(PurePosixPath, workspace.other_files))
+        }
+        for path, entry in sorted(entries.items(), key=lambda pair: pair[1]):
             for depth, folder in enumerate(reversed(entry.parents[:-1])):
                 is_closed = str(folder) in self.closed and not self.filter.text()
                 if folder not in listed:
@@ -118,22 +129,42 @@ class Library(QFrame):
                 if is_closed:
                     break
             else:
-                name, depth = str(path), len(entry.parents) - 1
-                yield Row(
-                    entry.name or name,
-                    "",
-                    "sitemap",
-                    "pink",
-                    partial(workspace.open, name),
-                    name,
-                    depth,
-                    key=name,
-                )
+                listed.add(entry)
+                name, depth = str(path), max(0, len(entry.parents) - 1)
+                title, opener = entry.name or name, partial(workspace.open, name)
+                if path in workflows:
+                    yield Row(title, "", "sitemap", "pink", opener, name, depth, key=name)
+                elif is_tests_file(Path(name)) or is_evals_file(Path(name)):
+                    yield Row(title, "", "flask-outline", "muted", opener, name, depth, key=name)
+                else:
+                    yield Row(title, "", GLYPH, HUE, partial(self._open_skill, name), name, depth)
         if (workspace.root / SETTINGS_FILE).exists():
             opener = partial(workspace.open, SETTINGS_FILE)
             yield Row(SETTINGS_FILE, "", "cog-outline", choose=opener, key=SETTINGS_FILE)
         yield Row("New workflow", "", "plus", "accent", self.workflow_wanted.emit)
 
+    def _open_skill(self, file: str) -> None:
+        """One that cannot be read opens as text, to be mended."""
+        skills, path = self.resources.skills, PurePosixPath(file)
+        place = path.parent if is_skill(Path(file)) else path
+
+        async def show() -> None:
+            await skills.read()
+            own = [entry for entry in skills.entries if PurePosixPath(entry.file).is_relative_to(place)]
+            if own:
+                skills.open(own[0].name)
+            else:
+                skills.mend(file)
+
+        self.workspace.tasks.start(show())
+
     def _toggle(self, folder: str) -> None:
         self.closed ^= {folder}
         self.refill()
+
+    def _offer_menu(self, at: QPoint) -> None:
+        index = self.rows.indexAt(at)
+        if TABS[self.tabs.currentIndex()] == "Project" and index.isValid():
+            name = self.rows.rows[index.row()].key
+            if name and name != SETTINGS_FILE:
+                self.menu_wanted.emit(name, self.rows.viewport().mapToGlobal(at))

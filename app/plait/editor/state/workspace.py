@@ -17,6 +17,8 @@ from plait.editor.state.checks import checker
 from plait.editor.state.debugging import Debugging
 from plait.editor.state.engine import EngineThread
 from plait.editor.state.heads import Heads
+from plait.editor.state.listing import list_project
+from plait.editor.state.pauses import mark_pauses
 from plait.editor.state.preferences import preferences
 from plait.editor.state.run_view import RunView
 from plait.editor.state.runner import Begin, Runner, Steer
@@ -54,7 +56,8 @@ class Workspace(QObject):
         self.root, self._ask_trust = root, ask_trust
         self.sheets: list[Sheet] = []
         self.current: Sheet | None = None
-        self.files: list[str] = []
+        self.files: list[str] = []  # the workflows
+        self.other_files: list[str] = []  # their tests and evals, and the skills
         self.tools: dict[str, list[ToolInfo]] = {}
         self.heads = Heads()
         self.tasks = Tasks(self.noticed.emit)
@@ -135,7 +138,9 @@ class Workspace(QObject):
         sheet.noticed.connect(self.noticed)
         sheet.standing_changed.connect(partial(self._unsettle, sheet))
         sheet.standing_changed.connect(self.sheets_changed)
+        sheet.run_changed.connect(lambda: mark_pauses(self.sheets))
         self.sheets.append(sheet)
+        mark_pauses(self.sheets)
         self.sheets_changed.emit()
 
     def _relay(self, sheet: Sheet, signal: str, *_: object) -> None:
@@ -157,6 +162,7 @@ class Workspace(QObject):
         """Drops its unsaved work."""
         position = self.sheets.index(sheet)
         self.sheets.remove(sheet)
+        mark_pauses(self.sheets)
         self._unsettled.discard(sheet)
         self.runner.forget(sheet.run)
         if sheet.run.live:
@@ -241,11 +247,9 @@ class Workspace(QObject):
             self.tasks.start(self.heads.read(sheet))
 
     async def list_files(self) -> None:
-        files = await asyncio.to_thread(
-            lambda: [name_in(self.root, path) for path in workflow_files(self.root)]
-        )
-        if files != self.files:
-            self.files = files
+        listing = await asyncio.to_thread(list_project, self.root)
+        if listing != (self.files, self.other_files):
+            self.files, self.other_files = listing
             self.files_changed.emit()
 
     def _follow_other_processes(self) -> None:

@@ -16,7 +16,9 @@ from plait.editor.kit.theme import theme
 from plait.editor.kit.widgets import button, caption, column, hint, line_edit, row, tab_bar
 from plait.editor.state.workspace import Workspace
 from plait.editor.timeline.review import ReviewText
+from plait.evaluation.places import is_evals_file
 from plait.folders import SETTINGS_FILE
+from plait.testing.places import is_tests_file
 from plait_engine.document.files import read_text
 from plait_engine.document.layout import layout_path
 from plait_engine.errors import Invalid
@@ -33,7 +35,7 @@ class _Diff(QSyntaxHighlighter):
 
 
 class Changes(QWidget):
-    """Open files start ticked, with the files that they call and the settings."""
+    """Open files start ticked, with their tests and evals, what they call, the skills and the settings."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -42,7 +44,7 @@ class Changes(QWidget):
         self.ticks: dict[str, bool] = {}
         self._turn = 0
         self.files = RowList("Changed files", "Nothing differs from the last commit.", row_height=26)
-        self.files.setFixedWidth(250)
+        self.files.setFixedWidth(300)
         self.diff = viewer("Diff", most=0)
         self.diff.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._colours = _Diff(self.diff.document())
@@ -51,7 +53,7 @@ class Changes(QWidget):
         self.message.returnPressed.connect(self.commit)
         committing = QWidget()
         committing.setLayout(row(self.message, button("Commit", self.commit, "primary")))
-        committing.setFixedWidth(250)
+        committing.setFixedWidth(300)
         self.inside, self.outside = QWidget(), QWidget()
         self.review, self.pages = ReviewText(workspace), QStackedWidget()
         self.pages.addWidget(self.review)
@@ -108,7 +110,11 @@ class Changes(QWidget):
         for plan in plans:
             plans += {node.callee for node in plan.nodes.values() if node.callee}.difference(plans)
         own = (each for plan in plans for each in (plan.file, layout_path(Path(plan.file)).as_posix()))
-        return self.ticks.get(name, name in (SETTINGS_FILE, ".gitignore", *own))
+        path = Path(name)
+        is_check = is_tests_file(path) or is_evals_file(path) or name.endswith(".baseline.json")
+        is_theirs = is_check and any(Path(plan.file).parent == path.parent for plan in plans)
+        is_usual = name in (SETTINGS_FILE, ".gitignore", *own) or path.parts[0] == "skills"
+        return self.ticks.get(name, is_usual or is_theirs)
 
     async def _read(self) -> None:
         from plait import git

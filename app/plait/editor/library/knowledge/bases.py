@@ -1,6 +1,7 @@
 """The rows of the project's bases, and their indexing, which goes on when a card is closed."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 GLYPH, HUE = "book-search-outline", "green"
+
+
+def _node_for(name: str) -> dict[str, Json]:
+    return {"id": re.sub(r"\W|^\d", "_", name), "knowledge": name}
 
 
 class Bases(QObject):
@@ -60,13 +65,13 @@ class Bases(QObject):
                 HUE,
                 partial(self.add_to_canvas, name),
                 base.description or ", ".join(base.sources),
-                drag=dragged_node("retrieve", {"knowledge": name}),
+                drag=dragged_node("retrieve", _node_for(name)),
                 peek=partial(self.open, name),
             )
         yield Row("Add documents", "", "plus", "accent", self.create, "Or drop a folder on this pane.")
 
     def add_to_canvas(self, name: str) -> None:
-        self.add_node("retrieve", {"knowledge": name})
+        self.add_node("retrieve", _node_for(name))
 
     def create(self, paths: Sequence[Path] = ()) -> None:
         from plait.editor.library.knowledge.new_card import NewBaseCard

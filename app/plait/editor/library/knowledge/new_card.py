@@ -20,9 +20,16 @@ class NewBaseCard(WorkCard):
         self.name = line_edit("Name", text=knowledge.name_for(paths, list(workspace.settings.knowledge)))
         sources = [knowledge.source_for(workspace.root, path) for path in paths]
         self.options = Options(workspace, Knowledge.model_construct(sources=sources))
+        self.options.sources.textChanged.connect(self._follow_sources)
         self.content.addWidget(titled("Name", self.name))
         self.content.addWidget(self.options)
         self.add_button("Create and index", "Saving…", self._create, "primary")
+
+    def _follow_sources(self) -> None:
+        """The name is the first source's, until the user types another."""
+        if not self.name.isModified():
+            first = Path(self.options.sources.text().partition("\n")[0])
+            self.name.setText(knowledge.name_for([first], list(self.workspace.settings.knowledge)))
 
     async def _create(self) -> None:
         name = self.name.text().strip()

@@ -1,0 +1,84 @@
+"""The Project tab's files, and small things that a first day's work meets."""
+
+import pytest
+
+from support.driver import RIGHT, until
+from support.skill_library import saying, write_skill
+
+FLOW = "workflow:\n  id: flow\n  nodes:\n    - {id: a, type: set, value: 1}\n"
+CALLER = "workflow:\n  id: caller\n  nodes:\n    - {id: call, type: workflow, path: flow.yaml}\n"
+
+
+@pytest.fixture
+def ui(open_flow, tmp_path):
+    (tmp_path / "flow.tests.yaml").write_text("tests: []\n")
+    (tmp_path / "flow.evals.yaml").write_text("evals: []\n")
+    (tmp_path / "caller.yaml").write_text(CALLER)
+    (tmp_path / "desk").mkdir()
+    (tmp_path / "desk/workflow.yaml").write_text(FLOW)
+    write_skill(tmp_path, "查询物流", "查询包裹。", files=saying("here"))
+    ui = open_flow(FLOW, {"a": (0, 0)})
+    ui.tab("Project")
+    return ui
+
+
+def test_tests_evals_and_skills_are_listed_and_open(ui):
+    for name in ("flow.tests.yaml", "flow.evals.yaml"):
+        ui.click(ui.row("Palette", name))
+        assert ui.sheet.name == name
+    ui.click(
+        next(
+            ui.row("Palette", r.title)
+            for r in ui.find("Palette").rows
+            if r.title.lower().startswith("skill.")
+        )
+    )
+    until(lambda: ui.shown("Pages of the skill"))
+
+
+def test_a_workflow_is_renamed_with_its_own_files_after_a_word_on_its_callers(ui, tmp_path):
+    ui.click(ui.row("Palette", "flow.yaml"), button=RIGHT)
+    ui.menu("Rename…")
+    ui.pick("退款")
+    assert "caller.yaml" in ui.answer("Rename")
+    until(lambda: ui.sheet and ui.sheet.name == "退款.yaml")
+    names = {path.name for path in tmp_path.glob("退款.*")}
+    assert names == {"退款.yaml", "退款.layout.json", "退款.tests.yaml", "退款.evals.yaml"}
+    assert not list(tmp_path.glob("flow.*"))
+
+
+@pytest.mark.parametrize(("name", "refusal"), [("skills", "is taken"), ("../out", "cannot"), ("客服", "")])
+def test_a_workflow_in_a_folder_of_its_own_is_renamed_by_that(ui, tmp_path, name, refusal):
+    ui.click(ui.row("Palette", "desk"))
+    ui.command("Rename the file")
+    ui.pick(name)
+    until(lambda: refusal in ui.message if refusal else ui.sheet.name == "客服/workflow.yaml")
+    assert (tmp_path / "desk").exists() == bool(refusal)
+
+
+def test_a_deleted_workflow_is_kept_aside_with_its_unsaved_work(ui, tmp_path):
+    ui.sheet.replace(ui.sheet.version._replace(text=FLOW + "# mine\n"), "Edit")
+    ui.command("Delete the file")
+    assert "caller.yaml" in ui.answer("Delete")
+    until(lambda: "flow.yaml" not in ui.window.workspace.files)
+    kept = {path.name: path.read_text() for path in tmp_path.glob(".plait/deleted/*/*")}
+    assert len(kept) == 4 and kept["flow.yaml"].endswith("# mine\n")
+    assert not list(tmp_path.glob("flow.*")) and ui.sheet is None
+
+
+def test_a_pause_in_a_called_workflow_shows_on_its_canvas(ui):
+    called = ui.sheet
+    ui.click(ui.card("a"))
+    ui.press("F9")
+    ui.click(ui.row("Palette", "caller.yaml"))
+    ui.press("F5")
+    until(lambda: "pauses" in called.overlays and called.overlays["pauses"].nodes["a"].words == "paused here")
+    ui.click("Stop")
+    until(lambda: not called.overlays["pauses"].nodes)
+
+
+def test_a_required_text_that_is_left_empty_is_a_problem(open_flow):
+    nodes = "{id: a, type: retrieve, knowledge: k, query: ''}, {id: b, type: set, value: ''}"
+    nodes += ", {id: c, type: llm, prompt: '', input: hi}, {id: d, type: llm, prompt: ''}"
+    ui = open_flow(f"workflow: {{id: flow, nodes: [{nodes}]}}")
+    until(lambda: [p.node for p in ui.sheet.problems if p.code == "empty-field"] == ["a", "d"])
