@@ -56,6 +56,19 @@
 - match: [问题：茶壶到货就破损了，退款多久能到账？, "[1] support/handbook/售后政策.md, line 15 (售后政策 › 运输破损)"]
   text: 请在签收后 48 小时内拍照联系客服，可以选择补发或全额退款 [1]。退款按原支付方式退回：支付宝和微信即时到账，储蓄卡要 1 至 3 个工作日，信用卡要 3 至 7 个工作日 [2][3]。
 
+# The tutorial. Its complaint takes the wrong route until the route `product` has the counter-example.
+- match: "Complaint: My teapot from order A1001 has a crack"
+  json: {at_fault: true, sku: POT-7, amount: 268, reply: We are sorry. The teapot is refunded.}
+
+- match: "Customer: My teapot from order A1001 has a crack"
+  text: We have 12 clay teapots in stock.
+
+- match: [My teapot from order A1001 has a crack, It came damaged]
+  json: {choice: after-sales, confidence: 0.9, params: {order_id: A1001}}
+
+- match: My teapot from order A1001 has a crack
+  json: {choice: product, confidence: 0.8, params: {}}
+
 # customer_service, and the skill after-sales. The router's replies come last, since they match on the message alone.
 - match: ["Customer: 紫砂茶壶还有货吗？平时怎么清洗？", '"in_stock": 12', "[1] support/handbook/茶具养护.md"]
   text: 紫砂茶壶还有 12 把。平时用清水冲净、开盖晾干即可，不要用洗洁精 [1]。
