@@ -129,6 +129,7 @@ async def test_waiting_does_not_count_toward_a_time_limit(bench, later):
 async def test_a_decision_reaches_a_run_that_is_still_busy(bench):
     run = bench.run(REFUND + "    - {id: slow, type: tool, tool: read, args: {name: slow, hold: true}}")
     await bench.called("slow")
+    await bench.until(run, lambda trace: trace.pending)
     deciding = bench.project.approve(bench.project.runs()[0].run_id, "review")
     await bench.called("pay")
     bench.release("slow")
@@ -176,7 +177,7 @@ async def test_approved_items_keep_to_the_concurrency(bench):
     runs = [bench.project.approve(waiting.run_id, pending.path) for pending in waiting.pending]
     await bench.called("a", "b")
     await asyncio.sleep(0.02)
-    assert bench.calls == ["a", "b"]
+    assert sorted(bench.calls) == ["a", "b"]
     bench.release("a", "b", "c")
     assert (await asyncio.gather(*runs))[-1].status == "succeeded"
 

@@ -177,17 +177,20 @@ async def test_a_write_that_times_out_is_in_doubt(bench, monkeypatch, limit):
 
 
 async def test_a_scope_cannot_fail_or_retry_while_a_write_is_in_doubt(bench):
-    result = await bench.run("""
+    run = bench.run("""
         - id: box
           type: parallel
           retry: 1
           nodes:
             - {id: send, type: tool, tool: pay, args: {name: send, losses: 1}}
-            - {id: bad, type: tool, tool: read, args: {name: bad, failures: 1}}
+            - {id: bad, type: tool, tool: read, args: {name: bad, hold: true, failures: 1}}
     """)
-    assert (result.status, bench.calls) == ("waiting", ["send", "bad"])
+    await bench.called("send", "bad")
+    bench.release("bad")
+    result = await run
+    assert (result.status, bench.counts) == ("waiting", {"send": 1, "bad": 1})
     assert (await bench.project.decide(result.run_id, "box/send", "done")).status == "succeeded"
-    assert bench.calls == ["send", "bad", "bad"]
+    assert bench.counts == {"send": 1, "bad": 2}
 
 
 @only_embedded("On Temporal a tool runs in an activity, which has no run to carry on.")
