@@ -151,3 +151,21 @@ def test_any_typing_maps_onto_the_file_and_leaves_its_other_bytes():
         real = shown.real_splice(typed)
         assert Shown(real.apply(shown.real)).text == typed.apply(shown.text)
         assert Shown("." + real.old).text[1:] == typed.old
+
+
+def test_keys_never_edit_yaml_that_is_out_of_sight(ui):
+    ui.press("Ctrl+End", "Ctrl+K", "Ctrl+1", "Escape")
+    assert not code(ui).isVisible() and not code(ui).hasFocus()
+    code(ui).setFocus()
+    ui.type("#")
+    ui.press("Ctrl+2")
+    assert code(ui).text() == ui.sheet.text == FLOW
+
+
+def test_a_picker_gives_no_focus_back_to_a_file_that_was_left(ui, tmp_path):
+    (tmp_path / "other.yaml").write_text(FLOW, "utf-8")
+    left = code(ui)
+    ui.press("Ctrl+K")
+    ui.window.workspace.open("other.yaml")
+    ui.press("Escape")
+    assert QApplication.focusWidget() is not left and QApplication.focusWidget().isVisible()

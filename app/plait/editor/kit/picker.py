@@ -61,7 +61,8 @@ class Picker(QFrame):
     def dismiss(self) -> None:
         self.query.removeEventFilter(self)
         if self.query.hasFocus():
-            (self.returning_to if isValid(self.returning_to) else self.window()).setFocus()
+            is_there = isValid(self.returning_to) and self.returning_to.isVisible()
+            (self.returning_to if is_there else self.window()).setFocus()
         self.hide()
         self.deleteLater()
 

@@ -67,8 +67,12 @@ class Source(QWidget):
             self.code.setTextCursor(cursor)
 
     def _typed(self) -> None:
-        if not self._is_following and (text := self.code.text()) != self.shown.text:
+        if self._is_following or (text := self.code.text()) == self.shown.text:
+            return
+        if self.isVisible():
             self.sheet.type_in(self.shown.real_splice(Splice.between(self.shown.text, text)), self)
+        else:  # Out of sight it is behind the sheet, so the key would land in the wrong place.
+            self.shown = Shown(text)
 
     def _replace_spans(self, spans: list[tuple[int, int]], new: str) -> None:
         real = self.shown.to_real
