@@ -53,7 +53,7 @@ class Newcomer(Driver):
             pause(350)
             for look in ("light", "dark"):
                 theme.choose(look)
-                pause(30)
+                pause(250)
                 self.window.grab().save(f"{folder}/{self.prefix}-{number:02}-{name}-{look}.png")
         assert self.window.size().toTuple() == size, "something has made the window grow"
 
@@ -257,7 +257,7 @@ def approve_in_chromium(address):
     with sync_playwright() as playwright:
         quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=program, args=quiet)
-        page = browser.new_page(viewport={"width": 900, "height": 520})
+        page = browser.new_page(viewport={"width": 900, "height": 680})
         page.goto(address)
         page.get_by_label("Your name").fill("Reviewer")
         expect(page.locator("article")).to_contain_text("A1001", timeout=30_000)

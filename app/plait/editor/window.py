@@ -16,13 +16,12 @@ from plait.editor.canvas.pane import Canvas
 from plait.editor.desk import Desk
 from plait.editor.evals.tab import Evals
 from plait.editor.files import Files
+from plait.editor.finding import node_rows, palette_rows
 from plait.editor.history.tabs import Cost, Runs
 from plait.editor.inspector.pane import Inspector
 from plait.editor.kit import dialogs
-from plait.editor.kit.catalog import kind_named
 from plait.editor.kit.icons import icon
 from plait.editor.kit.later import Later, Slot
-from plait.editor.kit.lists import Row
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.picker import Picker
 from plait.editor.kit.tasks import words_of
@@ -48,7 +47,8 @@ if TYPE_CHECKING:
     from plait.editor.serving.bar import ServerBar
     from plait.editor.shell import Shell
 
-_USUAL_SIZES = {"across": [220, 900, 330], "down": [450, 220]}
+_USUAL_SIZES = {"across": [220, 900, 330], "down": [560, 290]}
+_LOW_SCREEN = 850  # pixels: the canvas gets more of the height
 _AFTER_THE_FIRST_PICTURE = 10  # milliseconds
 
 
@@ -192,7 +192,8 @@ class Window(QWidget):
             is_middle = pane is self.desk or isinstance(pane, QSplitter)
             made.setStretchFactor(number, is_middle)
             made.setCollapsible(number, not is_middle)
-        made.setSizes(preferences().panes.get(name, _USUAL_SIZES[name]))
+        is_low = name == "down" and self.screen().availableSize().height() < _LOW_SCREEN
+        made.setSizes(preferences().panes.get(name, [450, 220] if is_low else _USUAL_SIZES[name]))
         return made
 
     def _menus(self) -> QMenuBar:
@@ -280,14 +281,6 @@ class Window(QWidget):
             else:
                 self._edit_selection()
 
-    def _node_rows(self) -> list[Row]:
-        rows, sheet = [], self.workspace.current
-        for node in sheet.plan.nodes.values() if sheet else ():
-            kind = kind_named(node.data.get("type"))
-            summary = " · ".join(kind.summary(node.data))
-            rows.append(Row(node.id, summary, kind.icon, kind.hue, partial(self.find_node, node.id)))
-        return rows
-
     def find_node(self, node_id: str) -> None:
         if self.desk.canvases.isVisible():
             self.canvas.zoom(max(self.canvas.camera.scale, 0.8))
@@ -301,24 +294,10 @@ class Window(QWidget):
         ):
             self.source.finder.open()
         else:
-            Picker(self, "Find a node", self._node_rows())
+            Picker(self, "Find a node", node_rows(self))
 
     def open_palette(self) -> None:
-        native, workspace = QKeySequence.SequenceFormat.NativeText, self.workspace
-        entries = (entry for entries in MENUS.values() for entry in entries if entry)
-        commands = [
-            Row(
-                e.title,
-                self.commands[e.title].shortcut().toString(native),
-                e.glyph or "chevron-right",
-                choose=self.commands[e.title].trigger,
-            )
-            for e in entries
-        ]
-        files = [
-            Row(name, "open", "sitemap", "pink", partial(workspace.open, name)) for name in workspace.files
-        ]
-        Picker(self, "Search nodes and commands", [*self._node_rows(), *commands, *files])
+        Picker(self, "Search nodes and commands", palette_rows(self))
 
     def _slot_of(self, pane: QWidget) -> tuple[str, int]:
         held = pane.parentWidget() if isinstance(pane.parentWidget(), Slot) else pane

@@ -119,6 +119,7 @@ class Library(QFrame):
             path: path.parent if path.stem == "workflow" and path.parent not in crowded else path
             for path in (*workflows, *map(PurePosixPath, workspace.other_files))
         }
+        yield Row("New workflow", "", "plus", "accent", self.workflow_wanted.emit)
         for path, entry in sorted(entries.items(), key=lambda pair: pair[1]):
             for depth, folder in enumerate(reversed(entry.parents[:-1])):
                 is_closed = str(folder) in self.closed and not self.filter.text()
@@ -141,7 +142,6 @@ class Library(QFrame):
         if (workspace.root / SETTINGS_FILE).exists():
             opener = partial(workspace.open, SETTINGS_FILE)
             yield Row(SETTINGS_FILE, "", "cog-outline", choose=opener, key=SETTINGS_FILE)
-        yield Row("New workflow", "", "plus", "accent", self.workflow_wanted.emit)
 
     def _open_skill(self, file: str) -> None:
         """One that cannot be read opens as text, to be mended."""
