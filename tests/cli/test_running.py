@@ -109,6 +109,14 @@ def test_a_waiting_run_prints_commands_that_work_from_where_it_was_started(
     assert late.status == 2 and "decided already (approve, by 李)" in late.err
 
 
+def test_the_printed_retry_entered_twice_sends_the_write_once(command):
+    slow = "- {id: send, type: tool, tool: shop.pay, args: {ms: 60000}, timeout: 0.3}"
+    waiting = command("run", command.write(slow))
+    retry = next(shlex.split(line)[1:] for line in waiting.err.splitlines() if "--retry" in line)
+    assert [command(*retry).status for _ in range(2)] == [3, 2]
+    assert [call["tool"] for call in command.calls] == ["pay", "pay"]
+
+
 def test_runs_and_trace_tell_what_happened(command):
     assert "no runs" in command("runs").out and command("runs", "--json").json == []
     first, second = (command("run", command.write(GATED), "--json").json["run_id"] for _ in range(2))

@@ -202,6 +202,9 @@ def resume(
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Try a failed run's failed steps again.")
     ] = False,
+    asked: Annotated[
+        float | None, typer.Option(metavar="TIME", help="Decide only if PATH has not been sent again since.")
+    ] = None,
     by: Decider = None,
     folder: Folder = Path(),
     temporal: TemporalAddress = None,
@@ -215,7 +218,7 @@ def resume(
     def begin(project: "Project") -> "Run":
         for choice, path in paths.items():
             if path is not None:
-                return project.decide(run_id, path, choice, by=by)
+                return project.decide(run_id, path, choice, by=by, asked=asked)
         return project.resume(run_id, retry_failed=retry_failed)
 
     return carry_out(folder, begin, temporal, as_json)

@@ -118,20 +118,21 @@ def _report(project: Project, result: Result) -> None:
     note(" · ".join([f"Run {result.run_id} {result.status}", *wording.spending(result.usage, False)]))
     if result.error:
         note(result.error)
+    spans = project.trace(result.run_id).spans if result.pending else {}
     for pending in result.pending[:_MOST_LISTED]:
         note(describe(pending))
-        which = ["--number", str(pending.number)] if pending.number else []
+        # Any other node may ask again, and the same command must not decide that too.
+        is_asked_once = spans[pending.path].type == "approval" and not pending.number
+        which = [] if is_asked_once else ["--number", str(pending.number)]
         if pending.kind == "approval":
             note("\n".join(command(name, pending.path, *which) for name in ("approve", "reject")))
         elif pending.kind == "question":
             note(command("answer", pending.path, "VALUE", *which))
             note(command("reject", pending.path, *which))
         else:
-            note(
-                "\n".join(
-                    command("resume", f"--{choice}", pending.path) for choice in ("retry", "done", "fail")
-                )
-            )
+            # Entered twice, this must not send the write twice.
+            note(command("resume", "--retry", pending.path, "--asked", repr(pending.asked)))
+            note("\n".join(command("resume", f"--{choice}", pending.path) for choice in ("done", "fail")))
     if len(result.pending) > _MOST_LISTED:
         note(f"{len(result.pending) - _MOST_LISTED:,} more wait. To see them:\n{command('trace')}")
     if result.status == "running":
