@@ -15,6 +15,7 @@ from plait.checking import Checked, check
 from plait.debugging.answerers import Answerers
 from plait.debugging.launch import Launch
 from plait.debugging.pins import PinValues
+from plait.debugging.relatives import check_turn
 from plait.debugging.reruns import source_trace, writes_beside
 from plait.folders import STATE_FOLDER, find_root, name_in
 from plait.history import History
@@ -23,12 +24,12 @@ from plait.results import Result, result_of
 from plait.runs import Carrier, Run
 from plait_engine.debugging.debugger import Debugger
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed
-from plait_engine.events import Answer, Choice, RunEnded, RunStarted, Served
+from plait_engine.events import Answer, Choice, RunEnded, RunStarted, Served, Stopping
 from plait_engine.hosts.embedded import EmbeddedHost
 from plait_engine.hosts.held import Steerable
 from plait_engine.hosts.steps import Preparer
 from plait_engine.journal import Journal, RunSummary, Writer
-from plait_engine.questions import number_as_of
+from plait_engine.questions import check_unchanged, number_as_of
 from plait_engine.trace import RunStatus, Trace
 from plait_engine.values import Json, adopt
 from plait_resources.connections import Connections
@@ -203,12 +204,14 @@ class Project:
         comment: str | None = None,
         by: str | None = None,
         number: int | None = None,
+        asked: float | None = None,
         debugger: Debugger | None = None,
     ) -> Run:
         """Decides an approval (approve, reject), a question (answer, reject) or a doubt (retry, done, fail).
 
         An agent asks several times at one path. With `Pending.number`, this answers that one or none.
         Without it, this never answers one that is asked only after the call.
+        A write that is lost again keeps its number, so give a retry `Pending.asked`.
         """
         called = time.time()
 
@@ -217,6 +220,7 @@ class Project:
                 given = convert(adopt(Answer(choice, by or _user(), comment, data)), Answer)
             except (Failure, ValidationError) as fault:
                 raise Invalid.because("bad-input", f"The decision cannot be recorded: {fault}") from None
+            check_unchanged(host.trace, path, asked)
             host.answer(path, given, number_as_of(host.trace, path, called) if number is None else number)
 
         return self._open(self._take_up(run_id, answer, debugger))
@@ -327,9 +331,13 @@ class Project:
             if absent and not act:
                 raise Invalid.because("unknown-tool", absent)
             if not finished:
+                if act is not _stop:
+                    check_turn(self.journal, writer.trace)
                 host.watch(debugger)
                 host.take_over(writes_beside(self.journal, writer.trace), retry_failed=status == "failed")
                 self._sign(host)
+                if host.trace.is_stopping:
+                    host.stop()
             if act:
                 act(host)
             if absent:
@@ -380,6 +388,10 @@ class Project:
 
 
 def _stop(host: Steerable) -> None:
+    # Temporal keeps a stop itself.
+    if isinstance(host, EmbeddedHost) and host.trace.status == "running":
+        host.emit(Stopping("", time.time()))
+        host.commit(sync=True)
     host.stop()
 
 

@@ -108,6 +108,10 @@ class Served(_Event, frozen=True):
     via: str
 
 
+class Stopping(_Event, frozen=True):
+    """Someone asked for a stop. It holds until the run has ended, through a crash or a write in doubt."""
+
+
 class RunResumed(_Event, frozen=True):
     pass
 
@@ -248,6 +252,7 @@ Event: TypeAlias = (
     RunStarted
     | Inherited
     | Served
+    | Stopping
     | RunResumed
     | RunEnded
     | NodeStarted

@@ -111,6 +111,7 @@ class Trace:
         self.origin: events.Origin | None = None
         self.session: str | None = None
         self.via = ""
+        self.is_stopping = False
         # What earlier runs left to this one, and the ids of what it has used.
         self.record: dict[str, events.Recorded] = {}
         self.taken: set[str] = set()
@@ -192,6 +193,9 @@ class Trace:
     def _served(self, event: events.Served) -> None:
         self.via = event.via
 
+    def _stopping(self, event: events.Stopping) -> None:
+        self.is_stopping = True
+
     def _run_resumed(self, event: events.RunResumed) -> None:
         self.pauses.append((self.updated, event.at))
         self.status, self.error = "running", None
@@ -199,6 +203,7 @@ class Trace:
 
     def _run_ended(self, event: events.RunEnded) -> None:
         self.status, self.outputs, self.error = event.status, event.outputs or {}, event.error
+        self.is_stopping &= event.status == "waiting"
         self.paused.clear()
 
     def _paused(self, event: events.Paused) -> None:
@@ -355,6 +360,7 @@ _FOLDS: dict[type, Callable[[Trace, Any], None]] = {
     events.InputChanged: Trace._input_changed,
     events.Continued: Trace._continued,
     events.Served: Trace._served,
+    events.Stopping: Trace._stopping,
     events.RunResumed: Trace._run_resumed,
     events.RunEnded: Trace._run_ended,
     events.NodeStarted: Trace._node_started,

@@ -255,3 +255,19 @@ async def test_text_streams_and_a_client_that_comes_back_gets_all_of_it(served):
     assert [piece["first"] for piece in pieces] == [True] + [False] * (len(pieces) - 1)
     assert "".join(piece["text"] for piece in pieces) == reply and len(pieces) > 1
     assert [event.event for event in later if event.event != "text"] == ["node_ended", "result"]
+
+
+async def test_a_cancel_holds_through_a_crash_and_a_write_in_doubt(served):
+    served.write(HELD)
+    run = await served.run(wait=0)
+    await eventually(lambda: served.calls)
+    assert (await served.caller.post(f"/v1/runs/{run['run_id']}/cancel?wait=0")).status_code == 202
+    served.project.grace = 0
+    await served.stop()
+    await served.start()
+    await eventually(lambda: served.project.journal.find(run["run_id"]).status == "waiting")
+    doubted = (await served.caller.get(f"/v1/runs/{run['run_id']}")).json()
+    assert (await served.decide(doubted, "done")).json()["status"] == "cancelled"
+    assert served.calls == ["first"]
+    assert (await served.project.resume(run["run_id"])).status == "succeeded"
+    assert served.calls == ["first", "second"]
