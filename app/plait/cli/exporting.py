@@ -25,7 +25,8 @@ _BY_SUFFIX = {".mmd": Format.mermaid, ".mermaid": Format.mermaid, ".png": Format
 def export(
     file: Annotated[Path, typer.Argument(help="A workflow file.")],
     target: Annotated[
-        Path | None, typer.Argument(help="A folder for yaml, else a file. Without it, mermaid is printed.")
+        Path | None,
+        typer.Argument(help="A folder for yaml, else a file. Without it, --format mermaid prints."),
     ] = None,
     form: Annotated[
         Format | None, typer.Option("--format", help="Unless stated, by the target's suffix, or else yaml.")
