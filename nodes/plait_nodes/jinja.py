@@ -23,7 +23,7 @@ from jinja2.visitor import NodeTransformer
 
 from plait_engine.errors import Failure
 from plait_engine.values import Json, check, check_length, excerpt, to_json
-from plait_nodes.jinja_meter import Meter, meter
+from plait_nodes.jinja_meter import SECONDS, Meter, meter
 
 # About as dear as this many passes of a loop.
 _CALL = 10
@@ -192,8 +192,8 @@ def compiled(source: str) -> Template:
         raise ValueError("The template is nested too deeply. Flatten it.") from None
 
 
-def render(source: str, variables: dict[str, Json]) -> str:
-    metering = meter.set(Meter())
+def render(source: str, variables: dict[str, Json], seconds: float | None = None) -> str:
+    metering = meter.set(Meter(seconds or SECONDS))
     try:
         return compiled(source).render(variables)
     except (*_FAULTS, RecursionError) as problem:

@@ -1,4 +1,4 @@
-"""Bounds a template's loops and memory.
+"""Bounds a template's loops, memory and time.
 
 Each operation's result is measured. One whose result can be many times its operands is estimated first.
 """
@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MappingView
 from contextvars import ContextVar
 from string import Formatter
+from time import thread_time
 from typing import Any
 
 from plait_engine import limits
@@ -14,6 +15,7 @@ from plait_engine.errors import Failure
 from plait_engine.values import check_length
 
 MOST_PASSES = 1_000_000
+SECONDS = 30
 MOST_MADE = 512 * limits.MEGABYTE
 _MOST_BITS = 4096
 # Roughly what a list's slot and a list itself take, in bytes.
@@ -29,7 +31,9 @@ def _too_large(words: str) -> Failure:
 class Meter:
     """One for each rendering."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float) -> None:
+        # CPU time, so that a busy machine does not fail on resuming what succeeded before.
+        self._seconds, self._deadline = seconds, thread_time() + seconds
         self._passes = self._made = 0
         # With each container itself, so that its id stays its own.
         self._sizes: dict[int, tuple[int, object]] = {}
@@ -38,6 +42,11 @@ class Meter:
         self._passes += passes
         if self._passes > MOST_PASSES:
             raise _too_large(f"loop {MOST_PASSES:,} times. Use a code node.")
+        if thread_time() > self._deadline:
+            message = (
+                f"The template timed out after {self._seconds:g} s. Use a code node, or raise its 'timeout'."
+            )
+            raise Failure(message, final=True)
 
     def size(self, value: Any) -> int:
         """The least that it takes as text, where a part counts as often as it occurs."""

@@ -39,7 +39,7 @@ class Template(Node):
     async def run(self, context: Context) -> Json:
         from plait_nodes.jinja import render
 
-        return render(self.template, self.args or {})
+        return render(self.template, self.args or {}, self.timeout)
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:

@@ -150,3 +150,9 @@ def test_no_template_takes_much_memory(monkeypatch, template):
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
         tracemalloc.stop()
+
+
+async def test_a_timeout_ends_a_slow_template(bench):
+    slow = "{% set s = 'a' * 8000000 %}{% for _ in range(99999) %}{{ 'ab' in s }}{% endfor %}"
+    result = await bench.run([node(slow)[0] | {"timeout": 0.05}])
+    assert result.status == "failed" and "timed out after 0.05 s" in result.error
