@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -153,6 +154,23 @@ async def test_two_reruns_of_one_source_share_their_writes(bench):
     assert (await bench.project.approve(two.run_id, "b")).reused == ["a", "b"]
     assert (await bench.project.rerun(first.run_id)).status == "succeeded"
     assert bench.calls == ["b"]
+
+
+async def test_related_runs_take_turns(bench):
+    gate = {"id": "gate", "type": "approval", "message": "Go?"}
+    first = await bench.run(
+        [gate, tool("slow", after="gate", args={"hold": True}), tool("b", "pay", after="slow")]
+    )
+    second = await again(bench, first)
+    going = bench.project.approve(first.run_id, "gate")
+    await bench.called("slow")
+    for attempt in (bench.project.rerun(second.run_id), bench.project.approve(second.run_id, "gate")):
+        with pytest.raises(plait.Invalid, match=f"{first.run_id} is going on"):
+            await asyncio.wait_for(attempt, 5)
+    bench.release("slow")
+    await going
+    assert (await bench.project.approve(second.run_id, "gate")).status == "succeeded"
+    assert bench.counts["b"] == 1
 
 
 async def test_a_rerun_s_write_is_not_forgotten_while_its_waiting_source_could_repeat_it(bench):
