@@ -7,8 +7,10 @@ import resource
 import subprocess
 
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
+from plait.editor.forms.value import ValueEditor
 from plait.editor.kit.theme import theme
 from plait.examples import create_project
 from support.driver import pause
@@ -68,19 +70,27 @@ def assert_no_edit_is_lost(sheet):
         sheet.undo()
 
 
-def memory_of(window):
-    """Qt's objects, Python's objects and the peak of resident memory, in the system's unit."""
+def kept_objects():
     pause(50)
     gc.unfreeze()
     gc.collect()
+    return gc.get_objects()
+
+
+def dead_forms():
+    return sum(type(one) is ValueEditor and not isValid(one) for one in kept_objects())
+
+
+def memory_now():
+    """Qt's widgets, Python's objects and the peak of resident memory, in the system's unit."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return len(window.findChildren(QObject)), len(gc.get_objects()), peak
+    return len(QApplication.allWidgets()), len(kept_objects()), peak
 
 
 @pytest.mark.timeout(120 + ACTIONS // 5)
 def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
     walker = Walker(ui, random.Random(int(os.environ.get("PLAIT_SEED", 0))))
-    workspace, own, memory = ui.window.workspace, ui.sheet, []
+    workspace, own, memory, dead = ui.window.workspace, ui.sheet, [], dead_forms()
     for done in range(ROUND, ACTIONS + 1, ROUND):
         if own not in workspace.sheets:
             own = workspace.open("flow.yaml")
@@ -94,10 +104,11 @@ def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
             assert_no_edit_is_lost(own)
             own.save()
         if done % 500 == 0:
-            memory.append(memory_of(ui.window))
+            memory.append(memory_now())
             print(
                 done, *memory[-1], f"{len(workspace.sheets)} files, {len(walker.reached)} entries", flush=True
             )
+    assert dead_forms() - dead < 20
     if len(memory) >= 20:  # By half way, every pane has been made.
         assert all(
             end < middle * 1.3 for middle, end in zip(memory[len(memory) // 2], memory[-1], strict=True)

@@ -1,7 +1,7 @@
 """Finds the places in a window where planted markup has stopped being text."""
 
 from PySide6.QtGui import QAction, Qt, QTextDocument, QTextFormat
-from PySide6.QtWidgets import QAbstractItemView, QLabel, QTabBar, QTextEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QTabBar, QTextEdit
 
 MARKUP = "<img src=planted><a href=planted>茶</a>"
 _SOURCES = (QTextFormat.Property.ImageName, QTextFormat.Property.AnchorHref)
@@ -42,10 +42,15 @@ def _guessed_texts(widget):
         yield from _cells(widget, Qt.ItemDataRole.ToolTipRole)
 
 
+def widgets_in(parent):
+    """Unlike `findChildren`, this leaves no wrappers with the parent, which would look like a leak."""
+    return [widget for widget in QApplication.allWidgets() if parent.isAncestorOf(widget)]
+
+
 def obeyed_in(window):
     """Each label, tooltip, list and text view that shows the markup as an image or a link."""
     found = [action.text() for action in window.findChildren(QAction) if would_obey(action.toolTip())]
-    for widget in window.findChildren(QWidget):
+    for widget in widgets_in(window):
         is_rich = isinstance(widget, QTextEdit) and _obeys(widget.document())
         if is_rich or any(map(would_obey, _guessed_texts(widget))):
             found.append(f"{type(widget).__name__} {widget.accessibleName()}")

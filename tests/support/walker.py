@@ -15,13 +15,12 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QTabBar,
-    QWidget,
 )
 
 from plait.editor.actions import MENUS
 from plait.editor.kit.catalog import type_rows
 from support.driver import pause
-from support.markup import MARKUP
+from support.markup import MARKUP, widgets_in
 
 CANVAS_KEYS = [*"LPXMCNA", "Tab", "Del", "F2", "F9", "Escape", "Left", "Down", "Alt+Right", "Shift+C"]
 KEYS = [*CANVAS_KEYS, *(f"Ctrl+{key}" for key in (*"ZZYDCVXAF01123", "Shift+L", "Shift+D")), *["Return"] * 3]
@@ -94,8 +93,9 @@ class Walker:
     def control(self):
         rng, window = self.rng, self.window
         pane = rng.choice([window.inspector, window.inspector, window.timeline, window.library, window.desk])
-        shown = (one for one in pane.findChildren(QWidget) if isinstance(one, CONTROLS) and one.isVisible())
+        shown = (one for one in widgets_in(pane) if isinstance(one, CONTROLS) and one.isVisible())
         if controls := [one for one in shown if one.isEnabled() and not one.visibleRegion().isEmpty()]:
+            controls.sort(key=lambda one: (*one.mapTo(window, QPoint()).toTuple(), one.width(), one.height()))
             area = (widget := rng.choice(controls)).visibleRegion().boundingRect()
             inside = QPoint(rng.randrange(area.width()), rng.randrange(min(area.height(), 150)))
             click = self.ui.double_click if rng.random() < 0.15 else self.ui.click

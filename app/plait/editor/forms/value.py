@@ -58,7 +58,9 @@ class ValueEditor(Editor):
         # An empty list then shows as a box for a reference, until the user asks for rows.
         self.prefers_reference = False
         self.box: TextField | Choice | Rows | None = None
-        self.switch = tool("format-text", f"Kind of {name}", self._offer_kinds)
+        self.switch = tool("format-text", f"Kind of {name}")
+        # It may never get a parent, and then the lambda that `tool` makes would keep the whole form alive.
+        self.switch.clicked.connect(self._offer_kinds)
         is_text = self.declared in ("string", "number")
         if not bare and (self.declared is None or (suggest and not is_text)):
             self.controls.append(self.switch)
