@@ -69,7 +69,7 @@ def test_a_dropped_folder_becomes_an_indexed_base_that_can_be_dragged_to_the_can
     written = (tmp_path / "plait.yaml").read_text("utf-8")
     assert written.startswith("# ours\n") and "embedding: none" in written
     ui.drop("docs", ui.spot(300, 300))
-    assert ui.data("retrieve")["knowledge"] == "docs"
+    assert ui.data("docs")["knowledge"] == "docs"
 
 
 def test_a_search_shows_each_score_marks_the_matches_and_opens_the_source(open_flow, tmp_path):
