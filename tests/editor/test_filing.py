@@ -1,5 +1,7 @@
 """The Project tab's files, and small things that a first day's work meets."""
 
+import asyncio
+
 import pytest
 
 from support.driver import RIGHT, until
@@ -82,3 +84,16 @@ def test_a_required_text_that_is_left_empty_is_a_problem(open_flow):
     nodes += ", {id: c, type: llm, prompt: '', input: hi}, {id: d, type: llm, prompt: ''}"
     ui = open_flow(f"workflow: {{id: flow, nodes: [{nodes}]}}")
     until(lambda: [p.node for p in ui.sheet.problems if p.code == "empty-field"] == ["a", "d"])
+
+
+def test_new_settings_are_in_force_after_a_reading_that_overlaps_another(ui, tmp_path):
+    workspace = ui.window.workspace
+    (tmp_path / "plait.yaml").write_text("knowledge: {docs: {sources: [desk], embedding: none}}\n")
+
+    async def second():
+        await workspace.read_settings()
+        return list(workspace.settings.knowledge)
+
+    _, reading = asyncio.ensure_future(workspace.read_settings()), asyncio.ensure_future(second())
+    until(reading.done)
+    assert reading.result() == ["docs"]

@@ -74,6 +74,7 @@ class Workspace(QObject):
         self._drafts_due = Paced(self, self._keep_drafts, _SETTLE_MILLISECONDS)
         self._remembering = Paced(self, self._remember, 2000)
         self._settings_stamp = self._stamp_of_settings()
+        self._reading_settings = asyncio.Lock()
         self.shared_settings = Settings.model_construct()
 
     def restore(self, file: Path | None) -> None:
@@ -194,9 +195,9 @@ class Workspace(QObject):
     async def _check(self, sheet: Sheet) -> None:
         if sheet.read_only:
             return
-        text = sheet.text
+        text, stamp = sheet.text, self._settings_stamp
         checked = await asyncio.to_thread(checker(sheet, self.sheets))
-        if sheet.text == text:
+        if (sheet.text, self._settings_stamp) == (text, stamp):
             earlier = sheet.settings
             sheet.take_check(checked)
             if sheet.settings != earlier:
@@ -352,7 +353,11 @@ class Workspace(QObject):
         return self.known_tools()
 
     async def read_settings(self) -> None:
-        """Follows plait.yaml as it is on disk."""
+        """Follows plait.yaml as it is on disk. A reading that the poll has begun is waited for."""
+        async with self._reading_settings:
+            await self._read_settings()
+
+    async def _read_settings(self) -> None:
         was_stamped, self._settings_stamp = self._settings_stamp, self._stamp_of_settings()
         earlier = self.shared_settings.mcp.servers
         self.shared_settings = await asyncio.to_thread(
