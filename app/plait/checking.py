@@ -14,6 +14,7 @@ from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.fields import Shown
+from plait_engine.language import tr
 from plait_engine.node import fields_of
 from plait_engine.planning import Loader, Plan, PlannedNode
 from plait_engine.planning.offering import UNGUARDED, confirm, offers_at, skill_field
@@ -57,12 +58,14 @@ class Checked:
 
     def runnable(self) -> Plan:
         if self.plan is None or any(problem.severity == "error" for problem in self.problems):
-            message = "This file holds settings, and no workflow. Name a workflow file."
+            message = tr("This file holds settings, and no workflow. Name a workflow file.")
             raise Invalid(
                 self.problems or [Diagnostic(code="missing-field", file=SETTINGS_FILE, message=message)]
             )
         if self.plan.needs_confirmation:
-            message = "This is the workflow of a destructive skill, which asks first. Run it as that skill."
+            message = tr(
+                "This is the workflow of a destructive skill, which asks first. Run it as that skill."
+            )
             raise Invalid.because("unguarded-destructive", message, self.plan.file)
         return self.plan
 
@@ -164,7 +167,7 @@ def plan_of(file: str, texts: Mapping[str, str]) -> Plan:
 
     def read(name: str) -> str:
         if name not in texts:
-            raise Invalid.because("unreadable", "The run has no such file.", name)
+            raise Invalid.because("unreadable", tr("The run has no such file."), name)
         return texts[name]
 
     loader = Loader(NODE_TYPES, read)
@@ -219,8 +222,12 @@ def _check_top_keys(plan: Plan) -> None:
     for key in plan.document.data:
         # As in Compose files, x- keys give anchors somewhere to stand.
         if key not in known and not key.startswith("x-"):
-            mend = suggest(key, known, f"A file may hold {listed(known)}, and keys that start with x-.")
-            plan.report((key,), "unknown-field", f"There is no section '{key}'. {mend}")
+            mend = suggest(
+                key, known, tr("A file may hold {names}, and keys that start with x-.", names=listed(known))
+            )
+            plan.report(
+                (key,), "unknown-field", tr("There is no section '{key}'. {mend}", key=key, mend=mend)
+            )
 
 
 def _check_connections(plan: Plan, settings: Settings, functions: Collection[str]) -> set[str]:
@@ -230,7 +237,7 @@ def _check_connections(plan: Plan, settings: Settings, functions: Collection[str
         if planned.reading.node is None:
             continue
         for keys in literal_secrets(planned.data) if planned.data["type"] == "http" else ():
-            plan.report((*planned.keys, *keys), "literal-secret", LITERAL_SECRET, planned.id)
+            plan.report((*planned.keys, *keys), "literal-secret", tr(LITERAL_SECRET), planned.id)
         _check_unasked_skills(plan, planned)
         if isinstance(node := planned.reading.node, Unconverted):
             plan.report(planned.keys, "unconverted", node.complaint, planned.id, "warning")
@@ -250,8 +257,8 @@ def _check_unasked_skills(plan: Plan, planned: PlannedNode) -> None:
     node = planned.reading.node
     for index, name in enumerate(node.auto_approve) if isinstance(node, Agent) and planned.skills else ():
         if name.startswith(PREFIX) and name.removeprefix(PREFIX) not in planned.skills:
-            mend = suggest(name, (PREFIX + known for known in planned.skills), "Add it to 'skills'.")
-            message = f"'{name}' is not among the agent's skills. {mend}"
+            mend = suggest(name, (PREFIX + known for known in planned.skills), tr("Add it to 'skills'."))
+            message = tr("'{name}' is not among the agent's skills. {mend}", name=name, mend=mend)
             plan.report(
                 (*planned.keys, "auto_approve", index), "unknown-skill", message, planned.id, "warning"
             )

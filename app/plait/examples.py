@@ -7,6 +7,7 @@ from pathlib import Path
 from plait.folders import SETTINGS_FILE, ignore_secrets
 from plait.testing.ci import add_ci_file, ci_file
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 EMPTY_SETTINGS = """\
 # Name a model here, and put its key in the environment or in a .env file beside this one.
@@ -32,7 +33,7 @@ def create_project(folder: Path, *, examples: bool = True, ci: bool = False) -> 
     for name in (*copies, Path(SETTINGS_FILE)):
         if (folder / name).exists():
             raise Invalid.because(
-                "exists", "This file is there already. Choose a new folder.", str(folder / name)
+                "exists", tr("This file is there already. Choose a new folder."), str(folder / name)
             )
     try:
         for name in copies:
@@ -43,6 +44,8 @@ def create_project(folder: Path, *, examples: bool = True, ci: bool = False) -> 
             (folder / SETTINGS_FILE).write_text(EMPTY_SETTINGS, encoding="utf-8")
         ignore_secrets(folder)
     except OSError as problem:
-        message = f"The project cannot be written here: {problem.strerror}. Choose another folder."
+        message = tr(
+            "The project cannot be written here: {reason}. Choose another folder.", reason=problem.strerror
+        )
         raise Invalid.because("unwritable", message, str(folder)) from None
     return add_ci_file(folder) if ci else None

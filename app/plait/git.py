@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 from plait.folders import STATE_FOLDER
 from plait_engine import limits
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 # A partial clone fetches a missing file on demand, through a command that the repository's settings name.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
@@ -105,7 +106,12 @@ def files_at(folder: Path, commit_hash: str) -> list[str]:
     """The files that a commit has under a folder, by their paths from it, but never its secrets."""
     listing = _read(folder, "ls-tree", "-r", "-z", commit_hash)
     if listing is None:
-        raise Invalid.because("git", f"Git cannot list the files of {commit_hash[:10]}. Fetch that commit.")
+        raise Invalid.because(
+            "git",
+            tr(
+                "Git cannot list the files of {commit_hash}. Fetch that commit.", commit_hash=commit_hash[:10]
+            ),
+        )
     entries = (line.partition(b"\t") for line in listing.split(b"\0"))
     return _shareable(name for kind, _, name in entries if b" blob " in kind)
 
@@ -133,7 +139,12 @@ def contents_at(folder: Path, commit_hash: str, names: Iterable[str]) -> dict[st
     asked = b"".join(os.fsencode(f"{commit_hash}:{path}\n") for path in paths.values())
     batch = _read(folder, "cat-file", "--batch", "--follow-symlinks", given=asked)
     if batch is None:
-        raise Invalid.because("git", f"Git cannot read the files of {commit_hash[:10]}. Fetch that commit.")
+        raise Invalid.because(
+            "git",
+            tr(
+                "Git cannot read the files of {commit_hash}. Fetch that commit.", commit_hash=commit_hash[:10]
+            ),
+        )
     stream, found = io.BytesIO(batch), dict[str, bytes]()
     for name in paths:
         *words, size = stream.readline().split()
@@ -151,9 +162,9 @@ def commit(paths: Iterable[Path], message: str) -> str:
     """Commits these files as they are on disk, and nothing else that is staged. Gives the short hash."""
     files = [path.resolve() for path in paths]
     if not message.strip():
-        raise Invalid.because("git", "A commit needs a message. Say what changed.")
+        raise Invalid.because("git", tr("A commit needs a message. Say what changed."))
     nothing = Invalid.because(
-        "nothing-to-commit", "There is nothing to commit: these files are as HEAD has them."
+        "nothing-to-commit", tr("There is nothing to commit: these files are as HEAD has them.")
     )
     if not files:
         raise nothing
@@ -161,13 +172,15 @@ def commit(paths: Iterable[Path], message: str) -> str:
     _change(folder, "--version")
     if not is_repository(folder):
         raise Invalid.because(
-            "no-repository", "This folder is in no git repository. Run `git init` in it.", str(folder)
+            "no-repository", tr("This folder is in no git repository. Run `git init` in it."), str(folder)
         )
     if any(_read(folder, "var", role) is None for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT")):
         raise Invalid.because(
             "no-identity",
-            'Git does not know who you are. Run `git config --global user.name "Your Name"` and '
-            "`git config --global user.email you@example.com`, then commit again.",
+            tr(
+                'Git does not know who you are. Run `git config --global user.name "Your Name"` and '
+                "`git config --global user.email you@example.com`, then commit again."
+            ),
         )
     changed = [
         str(file) for file in files if _change(folder, "status", "-z", "--untracked-files", "--", str(file))
@@ -220,9 +233,10 @@ def _change(folder: Path, *arguments: str) -> str:
         done = _git(folder, [*arguments[:split], *(f":(literal){name}" for name in arguments[split:])], {})
     except FileNotFoundError:
         raise Invalid.because(
-            "no-git", "Git was not found. Install it, and see that it is on PATH."
+            "no-git", tr("Git was not found. Install it, and see that it is on PATH.")
         ) from None
     if done.returncode:
         words = (done.stderr or done.stdout).decode("utf-8", "replace").strip()[-2000:]
-        raise Invalid.because("git", f"`git {arguments[0]}` failed: {words or 'a hook refused it'}")
+        words = words or tr("a hook refused it")
+        raise Invalid.because("git", tr("`git {command}` failed: {words}", command=arguments[0], words=words))
     return os.fsdecode(done.stdout).removesuffix("\n")

@@ -11,6 +11,7 @@ from plait_engine.debugging.record import says_more, writes_of
 from plait_engine.errors import JournalError
 from plait_engine.events import Event
 from plait_engine.journal import Journal, Rating, RunSummary
+from plait_engine.language import tr
 from plait_engine.trace import Trace, writes_in_doubt
 from plait_engine.values import to_json
 
@@ -36,10 +37,10 @@ _decode_said = msgspec.json.Decoder(list[_Said]).decode
 
 def _why_it_stays(trace: Trace) -> str | None:
     if any(writes_in_doubt(trace)):
-        return "it has a write in doubt"
+        return tr("it has a write in doubt")
     if trace.status == "running":
-        return "it is running"
-    return "it is waiting" if trace.status == "waiting" or trace.pending else None
+        return tr("it is running")
+    return tr("it is waiting") if trace.status == "waiting" or trace.pending else None
 
 
 class Archive(Journal):
@@ -111,8 +112,9 @@ class Archive(Journal):
                 for other in staying:
                     known = writes_of([other])
                     if any(says_more(write, known.get(name)) for name, write in writes):
-                        needed[run.run_id] = (
-                            f"it made a write that the unfinished run {other.run_id} could repeat"
+                        needed[run.run_id] = tr(
+                            "it made a write that the unfinished run {run_id} could repeat",
+                            run_id=other.run_id,
                         )
         return needed
 
@@ -121,7 +123,7 @@ class Archive(Journal):
         if run.status == "succeeded":
             return None
         if (release := self._hold(run.run_id)) is None:
-            return "it is running"
+            return tr("it is running")
         locks.callback(release)
         trace = self._fold(self.events(run.run_id))
         if trace.status == "running":

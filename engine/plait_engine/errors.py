@@ -8,11 +8,13 @@ PlaitError
     └── NoAnswer     a request was sent and may or may not have been carried out
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Literal
 
 from msgspec import Struct
+
+from plait_engine.language import tr
 
 
 class Diagnostic(Struct, frozen=True, kw_only=True):
@@ -83,9 +85,22 @@ def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """A sentence that offers the choice nearest to a mistyped word."""
     spelling = {choice.lower(): choice for choice in choices}
     nearest = get_close_matches(word.lower(), spelling, n=1)
-    return f"Did you mean '{spelling[nearest[0]]}'?" if nearest else otherwise
+    return tr("Did you mean '{name}'?", name=spelling[nearest[0]]) if nearest else otherwise
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:
     every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
+    shown = ", ".join(every[:most])
+    return (
+        tr("{names} and {count} more", names=shown, count=len(every) - most) if len(every) > most else shown
+    )
+
+
+def no_such_field(name: str, known: Collection[str]) -> str:
+    mend = suggest(name, known, tr("The fields here are {names}.", names=listed(known, 24)))
+    return tr("There is no field '{name}' here. {mend}", name=name, mend=mend)
+
+
+def mend_for_input(name: str, known: Collection[str]) -> str:
+    names = listed(known) or tr("none")
+    return suggest(name, known, tr("Its inputs are {names}.", names=names))

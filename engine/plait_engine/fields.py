@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import AfterValidator, BeforeValidator, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
+from plait_engine.language import tr
 from plait_engine.schemas import fault_in_schema
 from plait_engine.values import Json, as_text
 
@@ -147,13 +148,17 @@ def _check_schema(schema: Json) -> Json:
         if fault := fault_in_schema(schema):
             raise ValueError(fault)
     elif schema not in (None, "json"):
-        raise ValueError("'output_schema' must be the word json, or a JSON Schema such as {type: object}.")
+        raise ValueError(
+            tr("'output_schema' must be the word json, or a JSON Schema such as {type: object}.")
+        )
     return schema
 
 
 def _check_test(test: Json) -> Json:
     if not isinstance(test, str | bool):
-        raise ValueError("This must be an expression that gives true or false, such as ${node.count} > 0.")
+        raise ValueError(
+            tr("This must be an expression that gives true or false, such as ${node.count} > 0.")
+        )
     return test
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from plait_engine.errors import Diagnostic, Failure, Invalid, listed, suggest
+from plait_engine.errors import Diagnostic, Failure, Invalid, mend_for_input
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.schemas import fault_in_value
 from plait_engine.values import Json, adopt, from_json
@@ -32,23 +33,30 @@ def check_inputs(plan: Plan, given: Mapping[str, Json], *, partial: bool = False
         inputs: dict[str, Json] = adopt(dict(given))
     except Failure as problem:
         code, _, cause = str(problem).partition(": ")
-        report("", f"The inputs cannot be used: {cause}", code if code == "too-large" else "bad-input")
+        report(
+            "",
+            tr("The inputs cannot be used: {cause}", cause=cause),
+            code if code == "too-large" else "bad-input",
+        )
         raise Invalid(problems) from None
     if plan.inputs is None:
         return inputs
     for name in [name for name in inputs if name not in plan.inputs]:
-        mend = suggest(name, plan.inputs, f"Its inputs are {listed(plan.inputs) or 'none'}.")
-        report(name, f"The workflow has no input '{name}'. {mend}")
+        mend = mend_for_input(name, plan.inputs)
+        report(name, tr("The workflow has no input '{name}'. {mend}", name=name, mend=mend))
     for name, schema in plan.inputs.items():
         if name not in inputs and "default" in schema:
             inputs[name] = schema["default"]
         elif name not in inputs:
             if not partial:
-                report(name, f"The input '{name}' is required. Give it a value.")
+                report(name, tr("The input '{name}' is required. Give it a value.", name=name))
         elif inputs[name] is None and schema.get("default", 0) is None:
             continue
         elif fault := fault_in_value(inputs[name], schema):
-            report(name, f"The input '{name}' is wrong: {fault}. Give a value that fits.")
+            report(
+                name,
+                tr("The input '{name}' is wrong: {fault}. Give a value that fits.", name=name, fault=fault),
+            )
         elif schema.get("type") == "integer":
             inputs[name] = int(inputs[name])
     if problems:

@@ -1,11 +1,13 @@
 """Marks what a person reads, so that the editor can show it in their language. Elsewhere it stays English.
 
-What a run stores or tells a model is never marked: it must not depend on who started the run.
+What a run stores or tells a model stays English: it must not depend on who started the run.
 """
 
 from collections.abc import Callable
+from contextvars import ContextVar
 
 _translate: Callable[[str], str] = str
+_is_english = ContextVar("is_english", default=False)
 
 
 def translate_with(translate: Callable[[str], str]) -> None:
@@ -13,12 +15,18 @@ def translate_with(translate: Callable[[str], str]) -> None:
     _translate = translate
 
 
+def keep_english() -> None:
+    """For the current task and those it starts. A run calls this, as it shares messages with the editor."""
+    _is_english.set(True)
+
+
 def tr(text: str, /, **values: object) -> str:
     """`values` fill the text's `{name}`s. Without any, its braces are plain text.
 
     Qt's lupdate finds only a literal first argument, and none inside an f-string.
     """
-    return _translate(text).format_map(values) if values else _translate(text)
+    said = text if _is_english.get() else _translate(text)
+    return said.format_map(values) if values else said
 
 
 def sayable(text: str) -> str:

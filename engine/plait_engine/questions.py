@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct
 from plait_engine.errors import Failure, Invalid, listed
 from plait_engine.events import Answer, Asked, QuestionKind
 from plait_engine.expressions import Variables, compile_template
+from plait_engine.language import tr
 from plait_engine.node import Node
 from plait_engine.paths import hidden_name, prefix_inside, segments
 from plait_engine.planning import Plan, PlannedNode, Reader, Scope
@@ -71,18 +72,28 @@ def check_answer(trace: Trace, path: str, answer: Answer, number: int | None = N
     if question is None:
         raise Invalid.because("not-pending", _why_not_pending(trace, path))
     if number not in (None, question.start.number):
-        message = f"That was decided already, and '{path}' now asks something else: {question.start.message}"
+        message = tr(
+            "That was decided already, and '{path}' now asks something else: {message}",
+            path=path,
+            message=question.start.message,
+        )
         raise Invalid.because("not-pending", message)
     if answer.choice not in _CHOICES[question.start.kind]:
         raise Invalid.because("not-pending", f"'{path}' {_HOW_TO_DECIDE[question.start.kind]}")
     is_words = isinstance(answer.data, str) and takes_words(question.start.kind, question.start.data)
     if answer.choice == "answer" and not is_words:
-        fault = "none was given" if answer.data is UNSET else fault_in_value(answer.data, question.start.data)
+        fault = (
+            tr("none was given") if answer.data is UNSET else fault_in_value(answer.data, question.start.data)
+        )
         if fault:
-            raise Invalid.because("bad-input", f"That does not answer '{path}': {fault}. Answer again.")
+            raise Invalid.because(
+                "bad-input",
+                tr("That does not answer '{path}': {fault}. Answer again.", path=path, fault=fault),
+            )
     if answer.data is not UNSET and not question.start.editable:
-        message = (
-            f"The data of '{path}' cannot be changed, since it has no 'editable: true'. Decide without data."
+        message = tr(
+            "The data of '{path}' cannot be changed, since it has no 'editable: true'. Decide without data.",
+            path=path,
         )
         raise Invalid.because("not-editable", message)
     return question.start
@@ -92,7 +103,11 @@ def check_unchanged(trace: Trace, path: str, asked: float | None) -> None:
     """A retry that is lost again is asked about under the same number. Only its time differs."""
     question = trace.pending.get(path)
     if question and asked not in (None, question.start.at):
-        message = f"That was decided already, and '{path}' now asks anew: {question.start.message}"
+        message = tr(
+            "That was decided already, and '{path}' now asks anew: {message}",
+            path=path,
+            message=question.start.message,
+        )
         raise Invalid.because("not-pending", message)
 
 
@@ -107,12 +122,25 @@ def _why_not_pending(trace: Trace, path: str) -> str:
     if span := trace.spans.get(path):
         for entry in reversed(span.activity):
             if isinstance(entry, Question) and entry.answer:
-                who = entry.answer.by or "its time limit"
-                return f"'{path}' was decided already ({entry.answer.choice}, by {who}), and that stands."
+                who = entry.answer.by or tr("its time limit")
+                return tr(
+                    "'{path}' was decided already ({choice}, by {who}), and that stands.",
+                    path=path,
+                    choice=entry.answer.choice,
+                    who=who,
+                )
             if isinstance(entry, Question) and span.end:
-                return f"'{path}' was withdrawn: {span.end.note}. If the run was stopped, resume it first."
-    waiting = f"These wait: {listed(trace.pending)}." if trace.pending else "Nothing in this run waits."
-    return f"'{path}' is not waiting for a decision. {waiting}"
+                return tr(
+                    "'{path}' was withdrawn: {note}. If the run was stopped, resume it first.",
+                    path=path,
+                    note=span.end.note,
+                )
+    waiting = (
+        tr("These wait: {names}.", names=listed(trace.pending))
+        if trace.pending
+        else tr("Nothing in this run waits.")
+    )
+    return tr("'{path}' is not waiting for a decision. {waiting}", path=path, waiting=waiting)
 
 
 class Previews:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from plait_engine.errors import suggest
+from plait_engine.language import tr
 from plait_engine.values import Json, excerpt, from_json, is_number, kind_of, to_json
 
 if TYPE_CHECKING:
@@ -30,19 +31,22 @@ def fault_in_schema(schema: dict[str, Json]) -> str | None:
     if _is_bare(schema):
         if (name := schema["type"]) in TYPES:
             return None
-        mend = suggest(name, TYPES, f"The types are {', '.join(TYPES)}.")
-        return f"There is no type '{name}'. {mend}"
-    return _fault_in_text(to_json(schema))
+        mend = suggest(name, TYPES, tr("The types are {names}.", names=", ".join(TYPES)))
+        return tr("There is no type '{name}'. {mend}", name=name, mend=mend)
+    if found := _fault_in_text(to_json(schema)):
+        place, fault = found
+        return tr("This is not a JSON Schema. Mend {place}: {fault}.", place=place, fault=fault)
+    return None
 
 
 @lru_cache(maxsize=1024)
-def _fault_in_text(text: str) -> str | None:
+def _fault_in_text(text: str) -> tuple[str, str] | None:
     from jsonschema import SchemaError
 
     try:
         _validator(text).check_schema(from_json(text))
     except SchemaError as error:
-        return f"This is not a JSON Schema. Mend {error.json_path}: {excerpt(error.message, 200)}."
+        return error.json_path, excerpt(error.message, 200)
     return None
 
 
@@ -50,20 +54,33 @@ def fault_in_value(value: Json, schema: dict[str, Json]) -> str | None:
     """The first way in which a value breaks a schema."""
     if _is_bare(schema):
         fits = TYPES[schema["type"]](value)
-        return None if fits else f"expected {schema['type']}, got {kind_of(value)} ({excerpt(value, 40)})"
+        return (
+            None
+            if fits
+            else tr(
+                "expected {type}, got {kind} ({value})",
+                type=schema["type"],
+                kind=kind_of(value),
+                value=excerpt(value, 40),
+            )
+        )
     from jsonschema.exceptions import relevance
     from referencing.exceptions import Unresolvable
 
     try:
         error = max(_validator(to_json(schema)).iter_errors(value), key=relevance, default=None)
     except Unresolvable as problem:
-        return f"the schema's $ref '{problem.ref}' is not inside the schema; move it under $defs"
+        return tr("the schema's $ref '{ref}' is not inside the schema; move it under $defs", ref=problem.ref)
     except RecursionError:
-        return "the schema's $ref leads only to itself"
+        return tr("the schema's $ref leads only to itself")
     if error is None:
         return None
     message = error.message if len(error.message) < 300 else f"{error.message[:100]} … {error.message[-150:]}"
-    return f"at {error.json_path}, {message}" if error.path else str(message)
+    return (
+        tr("at {json_path}, {message}", json_path=error.json_path, message=message)
+        if error.path
+        else str(message)
+    )
 
 
 @lru_cache(maxsize=1024)

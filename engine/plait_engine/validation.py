@@ -7,19 +7,27 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from plait_engine.document.tree import Document, Keys
-from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.errors import Diagnostic, no_such_field
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json, kind_of
 
 SectionT = TypeVar("SectionT", bound="Section")
 
 _WANTED = {
-    "string_type": "text; put it in quotes",
-    "int_type": "a whole number",
-    "float_type": "a number",
-    "bool_type": "true or false",
-    "list_type": "a list",
-    "dict_type": "a mapping of names to values",
-    "model_type": "a mapping of fields",
+    "string_type": sayable("text; put it in quotes"),
+    "int_type": sayable("a whole number"),
+    "float_type": sayable("a number"),
+    "bool_type": sayable("true or false"),
+    "list_type": sayable("a list"),
+    "dict_type": sayable("a mapping of names to values"),
+    "model_type": sayable("a mapping of fields"),
+}
+# Pydantic's commonest messages, word for word, so that they can be translated.
+_BOUNDS = {
+    "greater_than": sayable("{subject} should be greater than {bound}."),
+    "greater_than_equal": sayable("{subject} should be greater than or equal to {bound}."),
+    "less_than_equal": sayable("{subject} should be less than or equal to {bound}."),
+    "literal_error": sayable("{subject} should be {bound}."),
 }
 
 
@@ -53,21 +61,28 @@ def explain(error: ErrorDetails, section: type[BaseModel], place: Keys) -> tuple
     name = str(error["loc"][-1]) if error["loc"] else ""
     if error["type"] == "missing":
         field = _fields_at(section, error["loc"][:-1]).get(name)
-        meaning = f" {field.description}" if field and field.description else ""
-        return "missing-field", f"Add the field '{name}'.{meaning}"
+        return "missing-field", missing_field(name, field and field.description)
     if error["type"] == "extra_forbidden":
-        known = _fields_at(section, error["loc"][:-1])
-        mend = suggest(name, known, f"The fields here are {listed(known, 24)}.")
-        return "unknown-field", f"There is no field '{name}' here. {mend}"
-    subject = f"'{'.'.join(map(str, place))}'" if place else "This"
+        return "unknown-field", no_such_field(name, _fields_at(section, error["loc"][:-1]))
+    subject = f"'{'.'.join(map(str, place))}'" if place else tr("This")
     if error["type"] in _WANTED:
-        found = "empty" if error["input"] is None else kind_of(error["input"])
-        return "bad-value", f"{subject} is {found}, but must be {_WANTED[error['type']]}."
+        found = tr("empty") if error["input"] is None else kind_of(error["input"])
+        wanted = tr(_WANTED[error["type"]])
+        return "bad-value", tr(
+            "{subject} is {found}, but must be {wanted}.", subject=subject, found=found, wanted=wanted
+        )
     if error["type"] == "value_error":
         return "bad-value", error["msg"].removeprefix("Value error, ")
     if "-" in error["type"]:  # one of Plait's own codes, raised as a PydanticCustomError
         return error["type"], error["msg"]
+    if error["type"] in _BOUNDS:
+        bound = error["ctx"].get("expected") or error["msg"].rpartition(" ")[2]
+        return "bad-value", tr(_BOUNDS[error["type"]], subject=subject, bound=bound)
     return "bad-value", f"{subject} {error['msg'].partition(' ')[2]}."
+
+
+def missing_field(name: str, meaning: str | None) -> str:
+    return tr("Add the field '{name}'.", name=name) + (f" {tr(meaning)}" if meaning else "")
 
 
 def _existing_keys(data: Json, location: Iterable[str | int]) -> Keys:

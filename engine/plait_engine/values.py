@@ -7,6 +7,7 @@ import msgspec
 
 from plait_engine import limits
 from plait_engine.errors import Failure
+from plait_engine.language import sayable, tr
 
 Json: TypeAlias = Any
 
@@ -17,17 +18,17 @@ _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
 _NOT_OPENERS = bytes(set(range(256)) - set(b"[{"))
 _KINDS = {
     type(None): "null",
-    bool: "true or false",
-    int: "a number",
-    float: "a number",
-    str: "text",
-    list: "a list",
-    dict: "an object",
+    bool: sayable("true or false"),
+    int: sayable("a number"),
+    float: sayable("a number"),
+    str: sayable("text"),
+    list: sayable("a list"),
+    dict: sayable("an object"),
 }
 
 
 def kind_of(value: Json) -> str:
-    return _KINDS[type(value)]
+    return tr(_KINDS[type(value)])
 
 
 def is_number(value: Json) -> bool:

@@ -5,6 +5,7 @@ from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from plait_engine.fields import Ids, Shown, SideEffect, Skills, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.tool_ports import Described, ToolsRequest
 from plait_engine.values import Json, excerpt
@@ -52,21 +53,32 @@ class Agent(Prompt, Node):
     def _names_its_own_tools(self) -> Self:
         if not {"tools", "skills"} & self.model_fields_set:
             raise PydanticCustomError(
-                "missing-field", "Add the field 'tools', or 'skills': what it may call."
+                "missing-field", tr("Add the field 'tools', or 'skills': what it may call.")
             )
         effects = self.side_effects or {}
         for key, names in (("auto_approve", self.auto_approve), ("side_effects", effects)):
             for name in names:
                 if name.endswith("*"):
-                    raise ValueError(f"'{key}' has '{name}', but must name each tool. List them.")
+                    raise ValueError(
+                        tr("'{key}' has '{name}', but must name each tool. List them.", key=key, name=name)
+                    )
                 if key == "auto_approve" and self._is_skill(name):
                     continue
                 if name not in self.tools and f"{name.partition('.')[0]}.*" not in self.tools:
-                    raise ValueError(f"'{key}' has '{name}', which is not among 'tools'. Add it there.")
+                    raise ValueError(
+                        tr(
+                            "'{key}' has '{name}', which is not among 'tools'. Add it there.",
+                            key=key,
+                            name=name,
+                        )
+                    )
         for name in self.auto_approve:
             if effects.get(name) == "destructive":
                 raise ValueError(
-                    f"'{name}' is destructive, so it always waits. Remove it from 'auto_approve'."
+                    tr(
+                        "'{name}' is destructive, so it always waits. Remove it from 'auto_approve'.",
+                        name=name,
+                    )
                 )
         return self
 
@@ -83,10 +95,11 @@ class Agent(Prompt, Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        tools = fields.get("tools") or fields.get("skills") or "no tools yet"
+        tools = fields.get("tools") or fields.get("skills") or tr("no tools yet")
         model = excerpt(fields.get("model") or "default")
+        prompt = excerpt(fields.get("prompt") or tr("no prompt yet"))
         return [
-            f"{model} · {excerpt(fields.get('prompt') or 'no prompt yet')}",
+            f"{model} · {prompt}",
             excerpt(", ".join(map(str, tools)) if isinstance(tools, list) else tools),
         ]
 

@@ -8,6 +8,7 @@ from pydantic_core import PydanticCustomError
 
 from plait_engine.errors import Failure
 from plait_engine.fields import Arguments, Effect, OutputSchema, Receives, Shown, SideEffect, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node
 from plait_engine.tool_ports import CodeRequest
 from plait_engine.values import Json, excerpt
@@ -48,10 +49,10 @@ class Code(Node):
     def _has_one_source(self) -> Self:
         if self.code is None and self.file is None:
             raise PydanticCustomError(
-                "missing-field", "Add the field 'code', or 'file' to name a Python file."
+                "missing-field", tr("Add the field 'code', or 'file' to name a Python file.")
             )
         if self.code is not None and self.file is not None:
-            raise ValueError("This has both 'code' and 'file'. Remove one of them.")
+            raise ValueError(tr("This has both 'code' and 'file'. Remove one of them."))
         if self.code is not None and self.python is None:  # Another interpreter may know newer syntax.
             _check_syntax(self.code)
         return self
@@ -72,7 +73,7 @@ class Code(Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        parts = (fields.get("file") or fields.get("code") or "no code yet", fields.get("side_effect"))
+        parts = (fields.get("file") or fields.get("code") or tr("no code yet"), fields.get("side_effect"))
         return [" · ".join(excerpt(part, 60) for part in parts if part)]
 
     @classmethod
@@ -91,7 +92,18 @@ def _check_syntax(code: str) -> None:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(code)
     except SyntaxError as problem:
-        mend = " Pass values in 'args': ${…} is not filled in here." if "${" in (problem.text or "") else ""
-        raise ValueError(f"Line {problem.lineno} of 'code' is not Python: {problem.msg}.{mend}") from None
+        mend = (
+            " " + tr("Pass values in 'args': ${…} is not filled in here.")
+            if "${" in (problem.text or "")
+            else ""
+        )
+        raise ValueError(
+            tr(
+                "Line {lineno} of 'code' is not Python: {msg}.{mend}",
+                lineno=problem.lineno,
+                msg=problem.msg,
+                mend=mend,
+            )
+        ) from None
     except (ValueError, RecursionError, MemoryError):
-        raise ValueError("'code' cannot be read as Python. Look for a stray character.") from None
+        raise ValueError(tr("'code' cannot be read as Python. Look for a stray character.")) from None

@@ -8,6 +8,7 @@ from pydantic_core import PydanticCustomError
 from plait_engine.expressions import BadExpression
 from plait_engine.expressions.parts import Part, parts_in
 from plait_engine.fields import Arguments, Effect, Ids, Receives, Secrets, Shown, SideEffect, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, marked
 from plait_engine.tool_ports import HttpRequest, Spliced
 from plait_engine.values import Json, excerpt
@@ -91,16 +92,18 @@ class Http(Node):
         if outline == "\x00" or _ORIGIN.match(outline) or (url.startswith("${") and not _parts(url)):
             return url
         if "\x00" not in outline:
-            raise ValueError("'url' must start with https:// or http://.")
+            raise ValueError(tr("'url' must start with https:// or http://."))
         raise ValueError(
-            "A value could change the host of 'url'. Write the scheme, the host and a / before it, or make "
-            "the whole of 'url' one reference. A base address can be ${secrets.NAME}."
+            tr(
+                "A value could change the host of 'url'. Write the scheme, the host and a / before it, or "
+                "make the whole of 'url' one reference. A base address can be ${secrets.NAME}."
+            )
         )
 
     @model_validator(mode="after")
     def _secrets_have_a_destination(self) -> Self:
         if self.url_is_a_value and not self.allow_hosts and self.secrets:
-            message = (
+            message = tr(
                 "This sends a secret to whatever host 'url' comes to. Name the hosts under 'allow_hosts'."
             )
             raise PydanticCustomError("missing-field", message)
@@ -137,9 +140,8 @@ class Http(Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        return [
-            f"{excerpt(fields.get('method') or 'GET').upper()} {excerpt(fields.get('url') or 'no url yet')}"
-        ]
+        url = excerpt(fields.get("url") or tr("no url yet"))
+        return [f"{excerpt(fields.get('method') or 'GET').upper()} {url}"]
 
     @classmethod
     def receiving_field(cls, fields: Mapping[str, Json]) -> str:

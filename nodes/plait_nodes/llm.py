@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from plait_engine.fields import Ids, OutputSchema, Receives, Shown, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.ports import Message, ModelRequest, fault_in_conversation
 from plait_engine.validation import Section
@@ -39,7 +40,7 @@ Temperature: TypeAlias = Annotated[
 def check_provider(provider: str | None, model: str | None) -> None:
     if provider is not None and model is None:
         raise PydanticCustomError(
-            "missing-field", "Add the field 'model': the provider's name for the model."
+            "missing-field", tr("Add the field 'model': the provider's name for the model.")
         )
 
 
@@ -48,8 +49,12 @@ def read_messages(value: Json) -> list[Message]:
     try:
         turns = msgspec.convert([] if value is None else value, list[Message])
     except msgspec.ValidationError as fault:
-        shape = "a list of {role, content}, with the roles system, user, assistant or tool"
-        raise ValueError(f"'messages' must be {shape}: {str(fault).replace('`$', '`messages')}.") from None
+        message = tr(
+            "'messages' must be a list of {{role, content}}, with the roles system, user, assistant "
+            "or tool: {fault}.",
+            fault=str(fault).replace("`$", "`messages"),
+        )
+        raise ValueError(message) from None
     if turns and (problem := fault_in_conversation(turns)):
         raise ValueError(problem)
     return turns
@@ -135,7 +140,8 @@ class Llm(Prompt, Node):
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
         model = excerpt(fields.get("model") or "default") + " · JSON" * bool(fields.get("output_schema"))
-        return [f"{model} · {excerpt(fields.get('prompt') or 'no prompt yet')}"]
+        prompt = excerpt(fields.get("prompt") or tr("no prompt yet"))
+        return [f"{model} · {prompt}"]
 
     @classmethod
     def value_schema(cls, fields: Mapping[str, Json]) -> Json:

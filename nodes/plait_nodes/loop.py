@@ -8,6 +8,7 @@ from pydantic_core import PydanticCustomError
 from plait_engine import limits
 from plait_engine.errors import Failure
 from plait_engine.fields import BodyExit, Template, Test
+from plait_engine.language import tr
 from plait_engine.node import Context
 from plait_engine.values import Json
 from plait_nodes.container import Container
@@ -37,7 +38,7 @@ class Loop(Container):
     def _has_an_end(self) -> Self:
         if self.over is None and self.until is None:
             raise PydanticCustomError(
-                "missing-field", "Add the field 'over' (a list) or 'until' (a test), or both."
+                "missing-field", tr("Add the field 'over' (a list) or 'until' (a test), or both.")
             )
         return self
 

@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 
 from plait_engine.errors import Failure
 from plait_engine.fields import Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Outcome
 from plait_engine.validation import Section
 from plait_engine.values import Json, excerpt, identity, is_number
@@ -73,6 +74,6 @@ class Parallel(Container):
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
         aggregate = fields.get("aggregate", "list")
-        merged = "merged by a model" if isinstance(aggregate, dict) else excerpt(aggregate)
+        merged = tr("merged by a model") if isinstance(aggregate, dict) else excerpt(aggregate)
         parts = (*super().summary(fields), merged if aggregate != "list" else "")
-        return [" · ".join(filter(None, parts)) or "side by side"]
+        return [" · ".join(filter(None, parts)) or tr("side by side")]

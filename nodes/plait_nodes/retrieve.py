@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from plait_engine.fields import Arguments, Receives, Shown, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.tool_ports import RetrieveRequest
 from plait_engine.values import Json, excerpt
@@ -44,7 +45,7 @@ class Retrieve(Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        parts = (fields.get("knowledge") or "no base yet", fields.get("query") or "no query yet")
+        parts = (fields.get("knowledge") or tr("no base yet"), fields.get("query") or tr("no query yet"))
         return [" · ".join(excerpt(part) for part in parts)]
 
     @classmethod

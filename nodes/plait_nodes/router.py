@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from plait_engine.fields import Ids, Labelled, Receives, Route, Shown, Skills, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.planning.offers import object_of
 from plait_engine.ports import Message, ModelRequest
@@ -37,7 +38,9 @@ def _schemas(params: dict[str, Json]) -> dict[str, dict[str, Json]]:
 def _check_params(params: dict[str, Json]) -> dict[str, Json]:
     for name, schema in _schemas(params).items():
         if not isinstance(schema, dict):
-            raise ValueError(f"Give the param '{name}' a type, such as string, or a JSON Schema.")
+            raise ValueError(
+                tr("Give the param '{name}' a type, such as string, or a JSON Schema.", name=name)
+            )
         if fault := fault_in_schema(schema):
             raise ValueError(fault)
     return params
@@ -69,7 +72,7 @@ class LabelledRoute(Section):
 def _check_labels(routes: dict[str, LabelledRoute | None]) -> dict[str, LabelledRoute | None]:
     for label in routes:
         if label in (DEFAULT, SKILL) or not label.strip():
-            raise ValueError(f"A route cannot have the label '{label}'. Choose another.")
+            raise ValueError(tr("A route cannot have the label '{label}'. Choose another.", label=label))
     return routes
 
 
@@ -138,9 +141,13 @@ class Router(Node):
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         if not (self.routes or self.skills):
-            raise PydanticCustomError("missing-field", "Give the router 'routes' or 'skills' to choose from.")
+            raise PydanticCustomError(
+                "missing-field", tr("Give the router 'routes' or 'skills' to choose from.")
+            )
         if self.then and not self.skills:
-            raise ValueError("A router's own 'then' follows a skill. Put it under a route, or add 'skills'.")
+            raise ValueError(
+                tr("A router's own 'then' follows a skill. Put it under a route, or add 'skills'.")
+            )
         check_provider(self.provider, self.model)
         return self
 
@@ -170,7 +177,9 @@ class Router(Node):
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
         skills = fields.get("skills") or []
-        decider = "local matching" if fields.get("decide") == "local" else fields.get("model") or "default"
+        decider = (
+            tr("local matching") if fields.get("decide") == "local" else fields.get("model") or "default"
+        )
         among = ", ".join(map(str, skills)) if isinstance(skills, list) else skills
         return [" · ".join(excerpt(part) for part in (decider, among or fields.get("input")) if part)]
 

@@ -5,6 +5,7 @@ from pydantic import Field
 
 from plait_engine.expressions.templates import fallbacks_in
 from plait_engine.fields import Receives, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node
 from plait_engine.values import Json, excerpt, shape_of
 
@@ -32,7 +33,7 @@ class Set(Node):
         if isinstance(value, dict):
             return [excerpt(", ".join(value))]
         if (count := fallbacks_in(value)) > 1:
-            return [f"first of {count}"]
+            return [tr("first of {count}", count=count)]
         return [f"“{excerpt(value)}”" if isinstance(value, str) and "${" not in value else excerpt(value)]
 
     @classmethod

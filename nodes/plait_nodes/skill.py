@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, Field
 
 from plait_engine.fields import Arguments, CalleeInputs, Ids, Receives, Route, Shown, Skills, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.values import Json, excerpt, is_number
 from plait_nodes.ladder import Ladder
@@ -12,13 +13,13 @@ from plait_nodes.procedure import inputs_for
 
 def _is_named(name: str) -> str:
     if not name:
-        raise ValueError("Choose a skill. `plait skills list` shows those that there are.")
+        raise ValueError(tr("Choose a skill. `plait skills list` shows those that there are."))
     return name
 
 
 def _check_version(version: Json) -> Json:
     if not (version is None or isinstance(version, str) or is_number(version)):
-        raise ValueError("Write a version such as 2 or 1.4.0.")
+        raise ValueError(tr("Write a version such as 2 or 1.4.0."))
     return version
 
 
@@ -64,7 +65,7 @@ class Skill(Node):
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
         pin = "" if fields.get("version") is None else f"@{excerpt(fields['version'])}"
-        return [excerpt(fields.get("skill") or "no skill yet") + pin]
+        return [excerpt(fields.get("skill") or tr("no skill yet")) + pin]
 
     @classmethod
     def action(cls, fields: Mapping[str, Json]) -> tuple[str, Json] | None:

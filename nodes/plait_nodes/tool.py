@@ -5,6 +5,7 @@ from pydantic import Field
 
 from plait_engine.errors import Failure
 from plait_engine.fields import Arguments, Effect, OutputSchema, Receives, Shown, SideEffect, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node
 from plait_engine.ports import ToolRequest
 from plait_engine.values import Json, excerpt
@@ -48,7 +49,7 @@ class Tool(Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        parts = (fields.get("tool") or "no tool yet", fields.get("side_effect"))
+        parts = (fields.get("tool") or tr("no tool yet"), fields.get("side_effect"))
         return [" · ".join(excerpt(part) for part in parts if part)]
 
     @classmethod

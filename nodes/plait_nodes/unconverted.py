@@ -5,6 +5,7 @@ from pydantic import Field
 
 from plait_engine.errors import Failure
 from plait_engine.fields import Arguments, Shown, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node
 from plait_engine.values import Json, excerpt
 
@@ -29,11 +30,15 @@ class Unconverted(Node):
 
     @property
     def complaint(self) -> str:
-        return f"'{self.id}' was not converted. {self.reason} Replace it with nodes that do its work."
+        return tr(
+            "'{node}' was not converted. {reason} Replace it with nodes that do its work.",
+            node=self.id,
+            reason=self.reason,
+        )
 
     async def run(self, context: Context) -> Json:
         raise Failure(self.complaint, final=True)
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        return [excerpt(fields.get("reason") or "not converted")]
+        return [excerpt(fields.get("reason") or tr("not converted"))]

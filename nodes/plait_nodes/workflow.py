@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from plait_engine.fields import Arguments, Callee, CalleeInputs, Receives, Shown, Template
+from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.values import Json, excerpt
 
@@ -30,7 +31,7 @@ class Workflow(Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        return [excerpt(fields.get("path") or "no file yet")]
+        return [excerpt(fields.get("path") or tr("no file yet"))]
 
     @classmethod
     def action(cls, fields: Mapping[str, Json]) -> tuple[str, Json] | None:

@@ -4,6 +4,8 @@ import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from plait_engine.language import tr
+
 BAD_PROXY = (
     "This machine's proxy or certificate settings cannot be used. "
     "Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY and SSL_CERT_FILE."
@@ -19,14 +21,14 @@ def fault_in_url(url: str) -> str | None:
         sound = False
     if sound and not re.search(r"\s", url):
         return None
-    return "is not a URL. Write it as http://host:port/path or https://host/path, without spaces."
+    return tr("is not a URL. Write it as http://host:port/path or https://host/path, without spaces.")
 
 
 def fault_in_header(name: str, value: str) -> str | None:
     if not _HEADER_NAME.fullmatch(name):
-        return "is not a header name. Use letters, digits and hyphens."
+        return tr("is not a header name. Use letters, digits and hyphens.")
     if not (value.isascii() and value.isprintable()):
-        return "holds a line break or a character outside ASCII, which HTTP cannot send. Remove it."
+        return tr("holds a line break or a character outside ASCII, which HTTP cannot send. Remove it.")
     return None
 
 

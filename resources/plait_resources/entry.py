@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plait_engine.document.tree import Keys
-from plait_engine.validation import Section
+from plait_engine.language import tr
+from plait_engine.validation import Section, missing_field
 from plait_resources.addresses import fault_in_header, fault_in_url
 from plait_resources.secrets.references import is_malformed, texts_in
 
@@ -20,19 +21,22 @@ class Entry(Section):
         """What is wrong with the fields taken together."""
         for keys, text in texts_in(dict(self)):
             if is_malformed(text):
-                message = (
+                message = tr(
                     "A variable is written ${NAME}, in letters, digits and _. For a literal ${, write $${."
                 )
                 yield Fault(keys, "bad-value", message)
 
     def missing(self, field: str) -> Fault:
-        meaning = type(self).model_fields[field].description
-        return Fault((), "missing-field", f"Add the field '{field}'. {meaning}")
+        return Fault((), "missing-field", missing_field(field, type(self).model_fields[field].description))
 
     def misplaced(self, kind: str, *fields: str) -> Iterator[Fault]:
         for field in fields:
             if field in self.model_fields_set:
-                yield Fault((field,), "unknown-field", f"'{field}' has no meaning for {kind}. Remove it.")
+                yield Fault(
+                    (field,),
+                    "unknown-field",
+                    tr("'{field}' has no meaning for {kind}. Remove it.", field=field, kind=kind),
+                )
 
 
 def address_faults(field: str, url: str, headers: dict[str, str], *, expanded: bool) -> Iterator[Fault]:

@@ -6,7 +6,8 @@ from typing import TypeVar
 from pydantic import Field, PrivateAttr
 
 from plait_engine.document.tree import Document, Keys
-from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.errors import Diagnostic, listed, no_such_field, suggest
+from plait_engine.language import tr
 from plait_engine.validation import Section, read_section
 from plait_engine.values import Json, kind_of
 from plait_resources.entry import Entry
@@ -73,8 +74,10 @@ class Settings(Section):
     def knowledge_problem(self, name: str) -> str | None:
         if name in self.knowledge:
             return None
-        mend = _mend(name, self.knowledge, "Add it under 'knowledge' in plait.yaml")
-        return self._broken(_KNOWLEDGE, name) or f"There is no knowledge base '{name}'. {mend}"
+        mend = _mend(name, self.knowledge, tr("Add it under 'knowledge' in plait.yaml"))
+        return self._broken(_KNOWLEDGE, name) or tr(
+            "There is no knowledge base '{name}'. {mend}", name=name, mend=mend
+        )
 
     def is_scripted(self, model: str, provider: str | None) -> bool:
         if provider is None and model in self.models:
@@ -103,38 +106,55 @@ class Settings(Section):
         if name and server in GROUPS and (*_SERVERS, server) not in self._files:
             return built_in_problem(tool)
         if not name:
-            return (
-                f"The tool '{tool}' names no server. Write it as server.name, with a server from "
-                "'mcp.servers' in plait.yaml, or register a Python function under this name."
+            return tr(
+                "The tool '{tool}' names no server. Write it as server.name, with a server from "
+                "'mcp.servers' in plait.yaml, or register a Python function under this name.",
+                tool=tool,
             )
         return self.server_problem(server)
 
     def server_problem(self, server: str) -> str | None:
         if server in self.mcp.servers:
             return None
-        mend = _mend(server, self.mcp.servers, "Add it under 'mcp.servers' in plait.yaml")
-        return self._broken(_SERVERS, server) or f"There is no MCP server '{server}'. {mend}"
+        mend = _mend(server, self.mcp.servers, tr("Add it under 'mcp.servers' in plait.yaml"))
+        return self._broken(_SERVERS, server) or tr(
+            "There is no MCP server '{server}'. {mend}", server=server, mend=mend
+        )
 
     def _broken(self, section: Keys, name: str) -> str | None:
         file = self._files.get((*section, name))
         place = ".".join(map(str, (*section, name)))
-        return None if file is None else f"'{place}' in {file} has errors. Mend those that are listed for it."
+        return (
+            None
+            if file is None
+            else tr(
+                "'{place}' in {file} has errors. Mend those that are listed for it.", place=place, file=file
+            )
+        )
 
     def _unknown_model(self, name: str) -> str:
         example = f"{name}: {{provider: deepseek, model: deepseek-chat}}"
         mend = _mend(
-            name, self.models, f"Name a 'provider' too, or add '{example}' under 'models' in plait.yaml"
+            name,
+            self.models,
+            tr("Name a 'provider' too, or add '{example}' under 'models' in plait.yaml", example=example),
         )
-        return f"There is no model named '{name}'. {mend}"
+        return tr("There is no model named '{name}'. {mend}", name=name, mend=mend)
 
     def _unknown_provider(self, name: str) -> str:
-        mend = _mend(name, self.provider_names(), "Add it under 'providers' in plait.yaml")
-        return f"There is no provider '{name}'. {mend}"
+        mend = _mend(name, self.provider_names(), tr("Add it under 'providers' in plait.yaml"))
+        return tr("There is no provider '{name}'. {mend}", name=name, mend=mend)
 
 
 def _mend(name: str, known: Iterable[str], adding: str) -> str:
     names = list(known)
-    return suggest(name, names, f"{adding}, or use one of: {listed(names)}." if names else f"{adding}.")
+    return suggest(
+        name,
+        names,
+        tr("{adding}, or use one of: {names}.", adding=adding, names=listed(names))
+        if names
+        else tr("{adding}.", adding=adding),
+    )
 
 
 def read_settings(
@@ -182,16 +202,17 @@ class _Reader:
     ) -> dict[str, Json]:
         if not isinstance(data, dict):
             if data is not None:
-                subject = f"'{keys[-1]}'" if keys else "This file"
-                message = f"{subject} is {kind_of(data)}, but must be a mapping of names to values."
+                subject = f"'{keys[-1]}'" if keys else tr("This file")
+                message = tr(
+                    "{subject} is {kind}, but must be a mapping of names to values.",
+                    subject=subject,
+                    kind=kind_of(data),
+                )
                 self.report(document, keys, "bad-value", message)
             return {}
         for name in data:
             if fields and name not in fields:
-                mend = suggest(name, fields, f"The fields here are {listed(fields)}.")
-                self.report(
-                    document, (*keys, name), "unknown-field", f"There is no field '{name}' here. {mend}"
-                )
+                self.report(document, (*keys, name), "unknown-field", no_such_field(name, fields))
         return data
 
     def entries(self, section: Keys, kind: type[EntryT]) -> dict[str, EntryT]:
@@ -210,7 +231,7 @@ class _Reader:
             if data is not None and (entry := self.entry(document, ("skills",), SkillSettings, data)):
                 stated |= {name: getattr(entry, name) for name in entry.model_fields_set}
                 if entry.allow_flows and document is self.workflow:
-                    message = "A workflow may not allow its own flows. Move 'allow_flows' to plait.yaml."
+                    message = tr("A workflow may not allow its own flows. Move 'allow_flows' to plait.yaml.")
                     self.report(document, ("skills", "allow_flows"), "unknown-field", message)
         return SkillSettings.model_construct(**stated)
 
@@ -231,13 +252,17 @@ class _Reader:
     def literal_secrets(self, document: Document, keys: Keys, data: Json) -> Iterator[Diagnostic]:
         credentials = credentials_in(data) if isinstance(data, dict) else ()
         in_workflow = document is self.workflow
-        harm = "is copied into the record of every run" if in_workflow else "is meant to be committed"
+        harm = tr("is copied into the record of every run") if in_workflow else tr("is meant to be committed")
         for place in dict.fromkeys(place for place, secret in credentials if is_literal(secret)):
             yield document.diagnostic(
                 (*keys, *place),
                 "literal-secret",
-                f"'{'.'.join(map(str, place))}' holds a secret, and this file {harm}. Write ${{VAR}} in its "
-                "place, and set VAR in the environment, the project's .env or the OS keyring.",
+                tr(
+                    "'{names}' holds a secret, and this file {harm}. Write ${{VAR}} in its place, and set "
+                    "VAR in the environment, the project's .env or the OS keyring.",
+                    names=".".join(map(str, place)),
+                    harm=harm,
+                ),
                 severity="error" if in_workflow else "warning",
             )
 
@@ -259,16 +284,20 @@ class _Reader:
             for index, other in enumerate(model.fallback):
                 place = (*keys, "fallback", index)
                 if (*_MODELS, other) not in self.origins:
-                    mend = _mend(other, settings.models, "Add it under 'models'")
+                    mend = _mend(other, settings.models, tr("Add it under 'models'"))
                     self.report(
-                        document, place, "unknown-model", f"There is no model named '{other}'. {mend}"
+                        document,
+                        place,
+                        "unknown-model",
+                        tr("There is no model named '{other}'. {mend}", other=other, mend=mend),
                     )
                 elif other == name:
                     self.report(
-                        document, place, "bad-value", "A model cannot be its own fallback. Name another."
+                        document, place, "bad-value", tr("A model cannot be its own fallback. Name another.")
                     )
                 elif is_real and settings.is_scripted(other, None):
-                    message = (
-                        f"'{other}' is scripted, so it may not stand in for a real model. Name a real one."
+                    message = tr(
+                        "'{other}' is scripted, so it may not stand in for a real model. Name a real one.",
+                        other=other,
                     )
                     self.report(document, place, "scripted-fallback", message)

@@ -9,6 +9,7 @@ from plait_engine.errors import Failure, Invalid, listed
 from plait_engine.expressions import Variables
 from plait_engine.expressions.parts import Part, parts_in
 from plait_engine.fields import Expression, Secrets, Template
+from plait_engine.language import tr
 from plait_engine.node import Node, NodeField, fields_of
 from plait_engine.planning import PlannedNode
 from plait_engine.validation import explain
@@ -26,8 +27,11 @@ def check_changes(planned: PlannedNode, changes: Mapping[str, Json], visible: Va
     fields, checked = changeable_fields(planned), {}
     for key, given in changes.items():
         if key not in fields:
-            message = (
-                f"'{key}' of '{planned.id}' cannot be changed during a run. These can: {listed(fields)}."
+            message = tr(
+                "'{key}' of '{node}' cannot be changed during a run. These can: {names}.",
+                key=key,
+                node=planned.id,
+                names=listed(fields),
             )
             raise Invalid.because("bad-input", message)
         try:
@@ -41,7 +45,9 @@ def check_changes(planned: PlannedNode, changes: Mapping[str, Json], visible: Va
             _, fault = explain(invalid.errors()[0], planned.reading.node_type or Node, (key,))
             raise Invalid.because("bad-input", fault) from None
         except Failure as fault:
-            raise Invalid.because("bad-input", f"'{key}' cannot be changed to that. {fault}") from None
+            raise Invalid.because(
+                "bad-input", tr("'{key}' cannot be changed to that. {fault}", key=key, fault=fault)
+            ) from None
     return checked
 
 

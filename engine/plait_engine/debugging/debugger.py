@@ -10,6 +10,7 @@ from plait_engine.events import Continued, Paused, PauseReason
 from plait_engine.expressions import BadExpression, Formula, Variables
 from plait_engine.expressions.operations import truth
 from plait_engine.expressions.syntax import tokens_from
+from plait_engine.language import tr
 from plait_engine.scheduling import Stopped
 from plait_engine.scheduling.watched import WatchedInstance
 from plait_engine.values import Json, check
@@ -114,7 +115,9 @@ class Debugger:
 
     def attach(self, host: "EmbeddedHost") -> None:
         if self._host and self._host is not host:
-            message = f"The debugger is in run {self._host.writer.run_id}. Stop that, or let it end."
+            message = tr(
+                "The debugger is in run {run_id}. Stop that, or let it end.", run_id=self._host.writer.run_id
+            )
             raise Invalid.because("busy", message)
         if self._asked_of not in (None, host.writer.run_id):
             self._aim(None)
@@ -167,7 +170,9 @@ class Debugger:
         if path not in self._held or self._held[path].released.done():
             others = [other for other in self._held if other != path]
             message = (
-                f"'{path}' is not paused. These are: {listed(others)}." if others else "Nothing is paused."
+                tr("'{path}' is not paused. These are: {names}.", path=path, names=listed(others))
+                if others
+                else tr("Nothing is paused.")
             )
             raise Invalid.because("not-paused", message)
         return self._held[path].instance

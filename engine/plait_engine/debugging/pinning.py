@@ -3,6 +3,7 @@
 from msgspec import UNSET
 
 from plait_engine.errors import listed
+from plait_engine.language import tr
 from plait_engine.node import Node, Outcome, routes_of
 from plait_engine.planning import PlannedNode, Scope
 from plait_engine.values import Json
@@ -10,12 +11,22 @@ from plait_engine.values import Json
 
 def why_not_pinnable(planned: PlannedNode, value: Json = UNSET) -> str | None:
     if planned.is_approval:
-        return f"'{planned.id}' is an approval, which only a person can decide. Pin a node after it."
+        return tr(
+            "'{node}' is an approval, which only a person can decide. Pin a node after it.", node=planned.id
+        )
     if approval := _approval_inside(planned, set()):
-        return f"'{planned.id}' holds the approval '{approval}'. Pin the other nodes inside it."
+        return tr(
+            "'{node}' holds the approval '{approval}'. Pin the other nodes inside it.",
+            node=planned.id,
+            approval=approval,
+        )
     routes = _routes(planned)
     if value is not UNSET and routes and _label(planned, value) not in routes:
-        return f"The value of '{planned.id}' chooses its route. Pin one of: {listed(routes)}."
+        return tr(
+            "The value of '{node}' chooses its route. Pin one of: {names}.",
+            node=planned.id,
+            names=listed(routes),
+        )
     return None
 
 

@@ -11,6 +11,7 @@ from plait_engine import limits
 from plait_engine.document.extents import Source
 from plait_engine.document.items import Item, Keys
 from plait_engine.document.splices import Patch, differences, patched
+from plait_engine.language import tr
 from plait_engine.values import Json, kind_of
 
 # Stands for `<<` among a mapping's keys, which are otherwise text.
@@ -22,7 +23,9 @@ class Refusal(Exception):
 
 
 def missing(key: str | int) -> Refusal:
-    return Refusal(f"there is no item {key}" if isinstance(key, int) else f"there is no '{key}'")
+    return Refusal(
+        tr("there is no item {key}", key=key) if isinstance(key, int) else tr("there is no '{key}'", key=key)
+    )
 
 
 class Origin(NamedTuple):
@@ -89,11 +92,17 @@ class Change:
         if self.base is None:
             self.base, self.fresh = kind(), True
         if not isinstance(self.base, kind):
-            raise Refusal(f"it needs {kind_of(kind())} where there is {kind_of(self.base)}")
+            raise Refusal(
+                tr(
+                    "it needs {wanted} where there is {found}",
+                    wanted=kind_of(kind()),
+                    found=kind_of(self.base),
+                )
+            )
 
     def reword(self, ranges: Sequence[Patch]) -> None:
         if not isinstance(self.base, str):
-            raise Refusal(f"it needs text where there is {kind_of(self.base)}")
+            raise Refusal(tr("it needs text where there is {found}", found=kind_of(self.base)))
         self.ranges, reached = sorted([*self.ranges, *ranges], key=lambda patch: patch[:2]), 0
         for start, end, _ in self.ranges:
             if not reached <= start <= end <= len(self.base):
@@ -183,7 +192,7 @@ class Change:
         if isinstance(self.base, list):
             return [value for _, value in entries]
         if len(mapping := dict(entries)) < len(entries):
-            raise Refusal("a mapping would hold the same key twice")
+            raise Refusal(tr("a mapping would hold the same key twice"))
         return mapping
 
 
@@ -239,7 +248,7 @@ def same(left: Json, right: Json) -> bool:
 def checked(value: object, depth: int = 0) -> Json:
     """A copy of a caller's value in JSON's own types."""
     if depth > limits.NESTING:
-        raise Refusal(f"a value may be nested {limits.NESTING} deep")
+        raise Refusal(tr("a value may be nested {most} deep", most=limits.NESTING))
     if isinstance(value, list | tuple):
         return [checked(item, depth + 1) for item in value]
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):

@@ -8,6 +8,7 @@ import yaml
 
 from plait_engine.document.faults import Fault
 from plait_engine.document.items import BOM
+from plait_engine.language import tr
 
 # Line breaks in 1.1, and ordinary characters in 1.2.
 _OLD_BREAKS = "\x85\u2028\u2029"
@@ -20,7 +21,7 @@ _STRAY_BOM = re.compile(rf"(?:\A|[\r\n]) *{BOM}")
 def events(text: str) -> Callable[[], Any]:
     """A function that gives the next event. Marks may lie one past the text's end."""
     if BOM in text and (stray := _STRAY_BOM.search(text)):
-        message = (
+        message = tr(
             "This line starts with an invisible byte order mark (U+FEFF), as joined files do. Delete it."
         )
         raise Fault(stray.end() - 1, message)
@@ -51,7 +52,9 @@ def _disguised(text: str) -> tuple[str, dict[str, str]]:
             if chr(code) not in text and f"{code:X}" not in upper:
                 originals[chr(code)] = original
                 return chr(code)
-        raise Fault(text.index(original), "The file holds Unicode's noncharacters from U+FDD0. Delete them.")
+        raise Fault(
+            text.index(original), tr("The file holds Unicode's noncharacters from U+FDD0. Delete them.")
+        )
 
     for character in _OLD_BREAKS:
         if character in text:

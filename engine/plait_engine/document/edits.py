@@ -13,6 +13,7 @@ from plait_engine.document.splices import Patch, Splice, patched
 from plait_engine.document.tree import Document, Keys, extent
 from plait_engine.document.writing import Writer
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 __all__ = [
@@ -118,7 +119,8 @@ def item_text(document: Document, keys: Keys) -> str:
 
 def _refused(document: Document, keys: Keys, refusal: Refusal) -> Invalid:
     path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
-    message = f"{path or 'The file'} cannot be edited this way: {refusal}."
+    path = path or tr("The file")
+    message = tr("{path} cannot be edited this way: {refusal}.", path=path, refusal=refusal)
     return Invalid([document.diagnostic(keys, "edit-refused", message)])
 
 
@@ -147,7 +149,7 @@ class _Draft:
     def holder(self, keys: Keys) -> Change:
         """The change to the collection that has an entry at this path."""
         if not keys:
-            raise Refusal("it is no entry of a list or a mapping")
+            raise Refusal(tr("it is no entry of a list or a mapping"))
         holder = self.reach(keys[:-1])
         if not holder.has(keys[-1]):
             raise missing(keys[-1])
@@ -156,14 +158,14 @@ class _Draft:
     def origin(self, keys: Keys) -> Origin:
         holder, position, parent = self.holder(keys), keys[-1], self.document.find(keys[:-1])[1].resolved
         if not isinstance(position, int) or holder.fresh or parent.kind != "sequence":
-            raise Refusal("it is no item of a list")
+            raise Refusal(tr("it is no item of a list"))
         return Origin(self.source, parent.children[position], parent, position)
 
     def insert(self, keys: Keys, index: int | None, change: Change, origin: Origin | None = None) -> None:
         items = self.reach(keys, create=True)
         items.make(list)
         if index is not None and not 0 <= index <= len(items.base):
-            raise Refusal(f"a list of {len(items.base)} has no place {index}")
+            raise Refusal(tr("a list of {count} has no place {index}", count=len(items.base), index=index))
         items.added.append(Addition(index, None, change, origin))
         self.carries_links |= bool(origin and origin.item.linked)
 
@@ -184,13 +186,13 @@ class _Draft:
                     self.insert(keys, each.index, Change(origin.item.value), origin)
             case Move():
                 if each.to_keys[: len(keys)] == keys:
-                    raise Refusal("an item cannot move into itself")
+                    raise Refusal(tr("an item cannot move into itself"))
                 self.insert(each.to_keys, None, self.reach(keys), self.origin(keys))
                 self.holder(keys).removed.add(keys[-1])
             case RenameKey():
                 holder = self.holder(keys)
                 if isinstance(keys[-1], int):
-                    raise Refusal("a list's item has no key")
+                    raise Refusal(tr("a list's item has no key"))
                 if each.new_name != keys[-1]:
                     holder.renamed[keys[-1]] = each.new_name
             case ReplaceInText():
@@ -219,13 +221,17 @@ def _pasted(text: str) -> list[Origin]:
     except Invalid as invalid:
         fault = invalid.diagnostics[0]
         raise Refusal(
-            f"line {fault.line or 1} of the new text is wrong. {fault.message.rstrip('.')}"
+            tr(
+                "line {line} of the new text is wrong. {message}",
+                line=fault.line or 1,
+                message=fault.message.rstrip(".。"),
+            )
         ) from None
     source, root = _ended(text), document.root
     if root.kind == "mapping":
         return [Origin(source, root, pasted=True)]
     if root.kind != "sequence" or not root.children:
-        raise Refusal("the new text must be a YAML mapping, or a list with something in it")
+        raise Refusal(tr("the new text must be a YAML mapping, or a list with something in it"))
     return [Origin(source, item, root, position, True) for position, item in enumerate(root.children)]
 
 
@@ -233,7 +239,9 @@ def _reread(document: Document, text: str) -> Document:
     try:
         return document.respliced(Splice.between(document.text, text))
     except Invalid as invalid:
-        raise Refusal(f"the result would not load. {invalid.diagnostics[0].message.rstrip('.')}") from None
+        raise Refusal(
+            tr("the result would not load. {message}", message=invalid.diagnostics[0].message.rstrip(".。"))
+        ) from None
 
 
 def _checked(document: Document, meant: Json, original: Document) -> Document:
@@ -249,7 +257,7 @@ def _checked(document: Document, meant: Json, original: Document) -> Document:
         if not wrong or not all(_ran_on(document, *mismatch) for mismatch in wrong):
             break
         document = _sealed(document, wrong)
-    raise Refusal("the way that this part is written would make other values change. Edit it as text")
+    raise Refusal(tr("the way that this part is written would make other values change. Edit it as text"))
 
 
 def _ran_on(document: Document, keys: Keys, found: Json, meant: Json) -> bool:

@@ -5,8 +5,9 @@ import re
 import yaml
 
 from plait_engine import limits
+from plait_engine.language import sayable, tr
 
-ANCHOR_NAMES = (
+ANCHOR_NAMES = sayable(
     "Name an anchor with ASCII letters, digits, - and _. Text that starts with * or & needs quotes."
 )
 
@@ -22,17 +23,19 @@ class Fault(Exception):
 
 def file_too_large() -> str:
     size = limits.FILE_BYTES // limits.MEGABYTE
-    return f"A file may hold {size} MB. Split it into workflows that call each other."
+    return tr("A file may hold {size} MB. Split it into workflows that call each other.", size=size)
 
 
 def too_deep(index: int) -> Fault:
-    return Fault(index, f"YAML may be nested {limits.NESTING} deep. Flatten this.", "too-large")
+    return Fault(index, tr("YAML may be nested {most} deep. Flatten this.", most=limits.NESTING), "too-large")
 
 
 def bad_character(text: str) -> Fault:
     found = yaml.reader.Reader.NON_PRINTABLE.search(text)
     index = found.start() if found else 0
-    return Fault(index, f"YAML does not allow the character U+{ord(text[index]):04X}. Delete it.")
+    return Fault(
+        index, tr("YAML does not allow the character U+{point:04X}. Delete it.", point=ord(text[index]))
+    )
 
 
 def bad_syntax(text: str, problem: yaml.MarkedYAMLError) -> Fault:
@@ -46,24 +49,26 @@ def bad_syntax(text: str, problem: yaml.MarkedYAMLError) -> Fault:
     if problem.context and problem.context_mark:
         fault += f" {problem.context} from line {problem.context_mark.line + 1}"
     if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
-        index, fault = conflict.start(), "it holds git conflict markers"
-        mend = "Keep one side of each conflict and delete the marker lines."
+        index, fault = conflict.start(), tr("it holds git conflict markers")
+        mend = tr("Keep one side of each conflict and delete the marker lines.")
     elif text.startswith("\t", index) or "\t" in line[: len(line) - len(line.lstrip())]:
-        mend = "Indent with spaces, not tabs."
+        mend = tr("Indent with spaces, not tabs.")
     elif line.startswith("```"):
-        mend = "Remove the Markdown fence (```) above and below the YAML."
+        mend = tr("Remove the Markdown fence (```) above and below the YAML.")
     elif space := re.search(r"(?:^[ -]*|:)([\xa0\u3000])", last_two_lines, re.MULTILINE):
-        mend = f"Here or just above, U+{ord(space[1]):04X} only looks like a space. Type a real one."
+        mend = tr(
+            "Here or just above, U+{space:04X} only looks like a space. Type a real one.", space=ord(space[1])
+        )
     elif line.startswith("%"):
-        mend = "Remove this directive."
+        mend = tr("Remove this directive.")
     elif problem.context in ("while scanning an anchor", "while scanning an alias"):
-        mend = ANCHOR_NAMES
+        mend = tr(ANCHOR_NAMES)
     elif "escape" in fault or "hexdecimal" in fault:
-        mend = "Between double quotes, write a backslash twice. Or use single quotes."
+        mend = tr("Between double quotes, write a backslash twice. Or use single quotes.")
     elif "${" in line:
-        mend = "Put the whole value in quotes when its ${…} is inside […] or {…}, or it holds ': '."
+        mend = tr("Put the whole value in quotes when its ${…} is inside […] or {…}, or it holds ': '.")
     elif re.search(r"^[ -]*\w+：", last_two_lines, re.MULTILINE):
-        mend = "After a key, write an ASCII colon and a space, not '：'."
+        mend = tr("After a key, write an ASCII colon and a space, not '：'.")
     else:
-        mend = "Check the indentation, quotes and brackets here. Text that holds ': ' needs quotes."
-    return Fault(index, f"This is not valid YAML: {fault}. {mend}")
+        mend = tr("Check the indentation, quotes and brackets here. Text that holds ': ' needs quotes.")
+    return Fault(index, tr("This is not valid YAML: {fault}. {mend}", fault=fault, mend=mend))

@@ -8,6 +8,7 @@ from pathlib import Path
 from plait_engine import limits
 from plait_engine.document.faults import file_too_large
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 
 _SMALL = 1 << 16
 
@@ -20,8 +21,8 @@ def read_text(path: Path, name: str) -> str:
             if len(data := file.read(_SMALL)) == _SMALL:
                 data += file.read(limits.FILE_BYTES + 1 - _SMALL)
     except (OSError, ValueError) as problem:
-        cause = problem.strerror if isinstance(problem, OSError) else "No file can have this name"
-        message = f"The file cannot be read: {cause}. Check its path."
+        cause = problem.strerror if isinstance(problem, OSError) else tr("No file can have this name")
+        message = tr("The file cannot be read: {cause}. Check its path.", cause=cause)
         raise Invalid.because("unreadable", message, name) from None
     if len(data) > limits.FILE_BYTES:
         raise Invalid.because("too-large", file_too_large(), name)
@@ -29,7 +30,7 @@ def read_text(path: Path, name: str) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError as problem:
         line = data.count(b"\n", 0, problem.start) + 1
-        message = "The file is not in UTF-8. Save it again with that encoding."
+        message = tr("The file is not in UTF-8. Save it again with that encoding.")
         raise Invalid([Diagnostic(code="syntax", file=name, line=line, column=1, message=message)]) from None
 
 

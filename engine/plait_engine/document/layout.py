@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from plait_engine.document.items import BOM
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 from plait_engine.values import to_json
 
 FORMAT = 1
@@ -42,12 +43,17 @@ def parse_layout(text: str, file: str) -> Layout:
         stored = msgspec.json.decode(text.removeprefix(BOM), type=_File)
         if stored.version == FORMAT:
             return msgspec.json.decode(stored.places, type=Layout)
-        fault = f"it has version {stored.version}, and this Plait reads version {FORMAT}"
+        fault = tr(
+            "it has version {version}, and this Plait reads version {format}",
+            version=stored.version,
+            format=FORMAT,
+        )
     except (msgspec.DecodeError, RecursionError) as problem:
-        fault = "it holds git conflict markers" if "<<<<<<< " in text else str(problem)
-    message = (
-        f"The layout cannot be read, so the nodes were placed automatically: {fault}. "
-        "Mend it, or move a node and save: the old file is then kept as a .bak file."
+        fault = tr("it holds git conflict markers") if "<<<<<<< " in text else str(problem)
+    message = tr(
+        "The layout cannot be read, so the nodes were placed automatically: {fault}. Mend it, or move "
+        "a node and save: the old file is then kept as a .bak file.",
+        fault=fault,
     )
     raise Invalid([Diagnostic(severity="warning", code="bad-layout", file=file, message=message)])
 

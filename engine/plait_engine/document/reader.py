@@ -12,6 +12,7 @@ from plait_engine.document import dialect
 from plait_engine.document.faults import ANCHOR_NAMES, Fault, bad_character, bad_syntax, too_deep
 from plait_engine.document.items import Item
 from plait_engine.document.scalars import MAY_NOT_BE_TEXT, read_scalar
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _COLLECTION_TAGS = {None, "!", "tag:yaml.org,2002:map", "tag:yaml.org,2002:seq"}
@@ -54,7 +55,9 @@ class Reader:
         except yaml.reader.ReaderError:
             raise self._placed(bad_character(self.text)) from None
         if not isinstance(after, yaml.StreamEndEvent):
-            message = "A file holds one YAML document. Remove this '---', or move the rest to another file."
+            message = tr(
+                "A file holds one YAML document. Remove this '---', or move the rest to another file."
+            )
             raise Fault(after.start_mark.index + self.shift, message)
         move_end(root, end + 1, end)
         return root
@@ -94,7 +97,10 @@ class Reader:
         end = self.text.index(f"&{item.anchor}", item.start - self.shift) + len(f"&{item.anchor}")
         # libyaml ends the name of `&a:b` at the colon, and reads the rest as part of the value.
         if self.text[end : end + 1] not in " \t\r\n,]}":
-            raise Fault(end + self.shift, f"This anchor's name cannot be read. {ANCHOR_NAMES}")
+            raise Fault(
+                end + self.shift,
+                tr("This anchor's name cannot be read. {mend}", mend=tr(ANCHOR_NAMES)),
+            )
         item.linked = True
         self._links += 1
         self._anchors[item.anchor] = item
@@ -105,7 +111,7 @@ class Reader:
         if depth > limits.NESTING:
             raise too_deep(start)
         if event.tag not in _COLLECTION_TAGS:
-            raise Fault(start, f"The tag {event.tag} has no meaning here. Remove it.")
+            raise Fault(start, tr("The tag {tag} has no meaning here. Remove it.", tag=event.tag))
         is_mapping = type(event) is MappingStartEvent
         children, end = self._items(MappingEndEvent if is_mapping else SequenceEndEvent, depth)
         style = "flow" if event.flow_style else ""
@@ -125,33 +131,39 @@ class Reader:
         for key in pairs:
             name, value = key.value, next(pairs).value
             if type(name) is not str:
-                message = "A key must be text. If this is a value that starts with { or [, put it in quotes."
+                message = tr(
+                    "A key must be text. If this is a value that starts with { or [, put it in quotes."
+                )
                 raise Fault(key.start, message)
             if name == "<<" and key.is_merge_key:
                 twice, merged = merged is not None, merge(value)
                 self._links += 1
                 if merged is None:
-                    raise Fault(key.start, "'<<' merges mappings. Give it an alias of one.")
+                    raise Fault(key.start, tr("'<<' merges mappings. Give it an alias of one."))
             else:
                 twice, own[name] = name in own, value
             if twice:
-                message = f"The key '{name}' is given twice. Keep one of them."
+                message = tr("The key '{name}' is given twice. Keep one of them.", name=name)
                 self.duplicates.append(Fault(key.start, message, "duplicate-key"))
         return merged | own if merged else own
 
     def _alias(self, event: Any, depth: int) -> Item:
         start, target = event.start_mark.index + self.shift, self._anchors.get(event.anchor)
         if target is None:
-            message = f"No anchor &{event.anchor} ends above this line. If this is text, put it in quotes."
+            message = tr(
+                "No anchor &{anchor} ends above this line. If this is text, put it in quotes.",
+                anchor=event.anchor,
+            )
             raise Fault(start, message)
         size, height = self._measure(target)
         if depth + height > limits.NESTING:
             raise too_deep(start)
         self.expansion += size
         if self.expansion > limits.ALIAS_EXPANSION:
-            message = (
-                f"Aliases may add {limits.ALIAS_EXPANSION // limits.MEGABYTE} MB to a file, and these add "
-                "more. Put the repeated value in a set node and refer to that."
+            message = tr(
+                "Aliases may add {most} MB to a file, and these add more. Put the repeated value in a "
+                "set node and refer to that.",
+                most=limits.ALIAS_EXPANSION // limits.MEGABYTE,
             )
             raise Fault(start, message, "too-large")
         self._links += 1

@@ -11,6 +11,7 @@ from plait_engine.document.items import Item
 from plait_engine.document.splices import Patch
 from plait_engine.document.strings import restate
 from plait_engine.document.writing import LINE_WIDTH, Verbatim, Writer, indented, inline
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _SPACES = re.compile(r"[ \t]*")
@@ -65,7 +66,7 @@ class Rewriter:
         else:
             positions = [position for position, name in enumerate(names) if name in touched]
             if len({names[position] for position in positions}) < len(positions):
-                raise Refusal("a key on its path is given twice. Keep one of them first")
+                raise Refusal(tr("a key on its path is given twice. Keep one of them first"))
         patches: list[Patch] = []
         removed = set()
         for position in positions:
@@ -171,7 +172,7 @@ class Rewriter:
         if lead is not None:
             return self._replace_in_block(place, lead, mark, change)
         if key:
-            raise Refusal("the key is written after '?' with no value. Write it as 'key:' first")
+            raise Refusal(tr("the key is written after '?' with no value. Write it as 'key:' first"))
         return self._replace_root(item, self._value(change))
 
     def _replace_in_block(self, place: Place, lead: int, mark: str, change: Change) -> list[Patch]:

@@ -4,6 +4,7 @@ import math
 import re
 
 from plait_engine import limits
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _WORDS: dict[str, Json] = {
@@ -38,7 +39,7 @@ def read_scalar(text: str, style: str = "", tag: str | None = None) -> Json:
             return int(text, 10 if number.lastgroup == "decimal" else 0)
         if number.lastgroup == "float" and math.isfinite(value := float(text)):
             return value
-    raise ValueError(f"JSON has no number {text[:40]}. If this is text, put it in quotes.")
+    raise ValueError(tr("JSON has no number {text}. If this is text, put it in quotes.", text=text[:40]))
 
 
 def _read_tagged(text: str, tag: str) -> Json:
@@ -46,8 +47,10 @@ def _read_tagged(text: str, tag: str) -> Json:
     if name in ("str", "!"):
         return text
     if name not in _TAGGED:
-        raise ValueError(f"The tag {tag} has no meaning here. Remove it, or put the text in quotes.")
+        raise ValueError(
+            tr("The tag {tag} has no meaning here. Remove it, or put the text in quotes.", tag=tag)
+        )
     value = read_scalar(text)
     if type(value) not in _TAGGED[name]:
-        raise ValueError(f"'{text[:40]}' is no !!{name}. Remove the tag.")
+        raise ValueError(tr("'{text}' is no !!{name}. Remove the tag.", text=text[:40], name=name))
     return value

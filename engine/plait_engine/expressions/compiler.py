@@ -23,6 +23,7 @@ from plait_engine.expressions.operations import (
     truth,
 )
 from plait_engine.expressions.syntax import BadExpression, Need, Token, constant
+from plait_engine.language import tr
 from plait_engine.values import Json, excerpt
 
 Evaluate: TypeAlias = Callable[[Variables], Json]
@@ -56,13 +57,18 @@ def is_plain_path(tokens: list[Token]) -> bool:
 
 def _malformed(source: str) -> BadExpression:
     return BadExpression(
-        f"'{excerpt(source)}' is not a whole expression. "
-        "Look for a missing operator (such as == or >), operand, quote or bracket."
+        tr(
+            "'{source}' is not a whole expression. Look for a missing operator (such as == or >), operand, "
+            "quote or bracket.",
+            source=excerpt(source),
+        )
     )
 
 
 def _too_deep() -> BadExpression:
-    message = f"An expression may be {limits.EXPRESSION_NESTING} operations deep. Split it, or use sum()."
+    message = tr(
+        "An expression may be {most} operations deep. Split it, or use sum().", most=limits.EXPRESSION_NESTING
+    )
     return BadExpression(message, "too-large")
 
 
@@ -75,15 +81,15 @@ def _translate(tokens: list[Token]) -> tuple[str, list[Need]]:
     for index, (kind, word, _) in enumerate(tokens):
         if word == "${":
             if operands is not None:
-                raise BadExpression("${ cannot stand inside another ${…}. Write the name alone there.")
+                raise BadExpression(tr("${ cannot stand inside another ${…}. Write the name alone there."))
             operands, brackets = [set()], 0
             word = f"{_OPERAND}("
         elif word in ("}", "??"):
             if operands is None or brackets or tokens[index - 1].text in ("${", "??"):
                 raise BadExpression(
-                    "?? goes between two operands at the top level of a ${…}, outside any brackets."
+                    tr("?? goes between two operands at the top level of a ${…}, outside any brackets.")
                     if word == "??"
-                    else "This ${…} is incomplete. Check its operands and brackets."
+                    else tr("This ${…} is incomplete. Check its operands and brackets.")
                 )
             if word == "}":
                 needs.append(tuple(map(frozenset, operands)))
@@ -96,14 +102,18 @@ def _translate(tokens: list[Token]) -> tuple[str, list[Need]]:
             if brackets >= limits.EXPRESSION_NESTING:
                 raise _too_deep()
             if operands is not None and (brackets < 0 or (word == "," and not brackets)):
-                raise BadExpression(f"'{word}' cannot stand here. Check the brackets; a list goes in [ ].")
+                raise BadExpression(
+                    tr("'{word}' cannot stand here. Check the brackets; a list goes in [ ].", word=word)
+                )
         else:
             if kind == "name":
                 if operands is None:
-                    raise BadExpression(f'Write ${{{word}}} for a value, or "{word}" for text.')
+                    raise BadExpression(tr('Write ${{{word}}} for a value, or "{word}" for text.', word=word))
                 operands[-1].add(word)
             elif kind == "string" and operands is None and "${" in word:
-                raise BadExpression(f"A ${{…}} is an operand already. Remove the quotes from {word}.")
+                raise BadExpression(
+                    tr("A ${{…}} is an operand already. Remove the quotes from {word}.", word=word)
+                )
             word = f"{'.' if kind == 'key' else ''}t{index}"
         words.append(word)
     return " ".join(words), needs
@@ -218,7 +228,10 @@ class _Builder:
                 return lambda variables: function(*[argument(variables) for argument in arguments])
             case ast.Call(ast.Attribute()):
                 raise BadExpression(
-                    f"A dot only reads a key, and cannot call. The functions are {', '.join(FUNCTIONS)}."
+                    tr(
+                        "A dot only reads a key, and cannot call. The functions are {names}.",
+                        names=", ".join(FUNCTIONS),
+                    )
                 )
         raise _malformed(self.source)
 
@@ -228,12 +241,19 @@ class _Builder:
     def function(self, placeholder: str, count: int) -> Callable[..., Json]:
         name = self.token(placeholder).text
         if name not in FUNCTIONS:
-            mend = suggest(name, FUNCTIONS, f"The functions are {', '.join(FUNCTIONS)}.")
-            raise BadExpression(f"There is no function {name}(). {mend}")
+            mend = suggest(name, FUNCTIONS, tr("The functions are {names}.", names=", ".join(FUNCTIONS)))
+            raise BadExpression(tr("There is no function {name}(). {mend}", name=name, mend=mend))
         signature = inspect.signature(FUNCTIONS[name])
         try:
             signature.bind(*range(count))
         except TypeError:
             usage = f"{name}({', '.join(signature.parameters)})"
-            raise BadExpression(f"{name}() cannot take {count} arguments. Write {usage}.") from None
+            raise BadExpression(
+                tr(
+                    "{name}() cannot take {count} arguments. Write {usage}.",
+                    name=name,
+                    count=count,
+                    usage=usage,
+                )
+            ) from None
         return FUNCTIONS[name]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from plait_engine import limits
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json
 
 # A `${…}` is live when all the names of any one of its `??` operands are.
@@ -27,13 +28,13 @@ _BARE = re.compile(r"\$\{([^\W\d]\w{0,99})\}")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\.", re.DOTALL)
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": "\r", "\\\\": "\\", '\\"': '"', "\\'": "'"}
 _MENDS = {
-    "&&": "Write 'and'.",
-    "||": "Write 'or', or ?? for a default.",
-    "!": "Write 'not'.",
-    "=": "Write == to compare.",
-    '"': "Close the quote.",
-    "'": "Close the quote.",
-    ".": 'Write a key that is no name as ["key"], and an index as [0].',
+    "&&": sayable("Write 'and'."),
+    "||": sayable("Write 'or', or ?? for a default."),
+    "!": sayable("Write 'not'."),
+    "=": sayable("Write == to compare."),
+    '"': sayable("Close the quote."),
+    "'": sayable("Close the quote."),
+    ".": sayable('Write a key that is no name as ["key"], and an index as [0].'),
 }
 
 
@@ -68,12 +69,14 @@ def tokens_from(text: str, position: int) -> Iterator[Token]:
         word = match[kind]
         if position > last:
             raise BadExpression(
-                f"An expression may have {limits.EXPRESSION_CHARACTERS:,} characters. Split it.",
+                tr(
+                    "An expression may have {most:,} characters. Split it.", most=limits.EXPRESSION_CHARACTERS
+                ),
                 "too-large",
             )
         if kind == "stray":
-            mend = _MENDS.get(word, "Use ASCII signs and quotes, or write $${ for a literal ${.")
-            raise BadExpression(f"{word} cannot stand here in an expression. {mend}")
+            mend = tr(_MENDS.get(word, sayable("Use ASCII signs and quotes, or write $${ for a literal ${.")))
+            raise BadExpression(tr("{word} cannot stand here in an expression. {mend}", word=word, mend=mend))
         if kind in ("name", "function") and word in KEYWORDS:
             kind = "literal" if word in LITERALS else "sign"
         yield Token(kind, word, position - len(word))
@@ -108,7 +111,7 @@ def _hole_at(text: str, start: int) -> list[Token]:
         tokens.append(token)
         if token.text == "}":
             return tokens
-    raise BadExpression("A ${ is never closed. Add }, or write $${ for a literal ${.")
+    raise BadExpression(tr("A ${ is never closed. Add }, or write $${ for a literal ${."))
 
 
 def constant(token: Token) -> Json:
@@ -119,7 +122,7 @@ def constant(token: Token) -> Json:
     if len(token.text) > limits.INTEGER_DIGITS or (
         not token.text.isdigit() and math.isinf(float(token.text))
     ):
-        raise BadExpression("This number is too large. If it is text, put it in quotes.", "too-large")
+        raise BadExpression(tr("This number is too large. If it is text, put it in quotes."), "too-large")
     return int(token.text) if token.text.isdigit() else float(token.text)
 
 
@@ -139,6 +142,11 @@ def mentions_in(tokens: list[Token]) -> Iterator[Mention]:
                     yield Mention(token.text, token.start, constant(quoted))
                 case _:
                     yield Mention(token.text, token.start, None)
+
+
+def first_of(names: list[str]) -> str:
+    """An example of `??`, for a message."""
+    return f"${{{' ?? '.join(names[:4])}}}"
 
 
 def mentions(text: str) -> list[Mention]:

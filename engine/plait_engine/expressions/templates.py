@@ -17,6 +17,7 @@ from plait_engine.expressions.syntax import (
     split_template,
     tokens_from,
 )
+from plait_engine.language import tr
 from plait_engine.values import Json, as_text, check_length, excerpt
 
 Report: TypeAlias = Callable[[Keys, BadExpression], None]
@@ -112,7 +113,7 @@ def compile_expression(value: str | bool, report: Report) -> Formula | None:
     try:
         tokens = list(tokens_from(text, 0))
         if not tokens:
-            raise BadExpression("The expression is empty. Write a test, such as ${node.count} > 0.")
+            raise BadExpression(tr("The expression is empty. Write a test, such as ${node.count} > 0."))
         evaluate = formula.add(tokens, text, ())
     except BadExpression as problem:
         report((), problem)

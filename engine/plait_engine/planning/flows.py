@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from plait_engine.expressions import Formula
 from plait_engine.fields import CalleeInputs
+from plait_engine.language import tr
 from plait_engine.planning.offering import offers_at, skill_field
 from plait_engine.planning.offers import Offer
 from plait_engine.planning.plan import TRIGGER, Plan, PlannedNode, Reader, Scope
@@ -102,12 +103,16 @@ class Flows:
                 offer.reaches = frozenset(sink for source, sink in meetings if source is _PROBE)
         reported = set()
         for (source, sink), planned in top.meetings.items():
-            pair = source.skill.name, sink.skill.name
+            giver, taker = pair = source.skill.name, sink.skill.name
             if (leak := self.offers.leak(source, sink)) and pair not in reported:
                 reported.add(pair)
-                message = (
-                    f"{leak}, yet that data can reach it through '{planned.id}'. Keep it out, or add "
-                    f"{{from: {pair[0]}, to: {pair[1]}}} to 'skills.allow_flows' in plait.yaml."
+                message = tr(
+                    "{leak}, yet that data can reach it through '{node}'. Keep it out, or add {{from: "
+                    "{giver}, to: {taker}}} to 'skills.allow_flows' in plait.yaml.",
+                    leak=leak,
+                    node=planned.id,
+                    giver=giver,
+                    taker=taker,
                 )
                 self.root.report(planned.keys, "sensitive-flow", message, planned.id)
         self.root.problems.sort(key=lambda problem: (problem.line, problem.column, problem.message))

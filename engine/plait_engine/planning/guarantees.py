@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from plait_engine.errors import listed
 from plait_engine.expressions import Need
+from plait_engine.expressions.syntax import first_of
 from plait_engine.expressions.templates import plain_reference
 from plait_engine.fields import Effect, Ending, Expression, Route
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE, Node, marked, routes_of
 from plait_engine.planning.plan import Plan, PlannedNode, Reader, Result, Scope
 from plait_engine.planning.ways import ALWAYS, Ways, both, either, overlap, overlapping_pair, split
@@ -113,9 +115,12 @@ class Prover:
         ways = _all_of([outer, *self.needs(result, outer.sides)]).ways
         names = [name for name in _names(result.needs) if name in self.runs]
         if outer.ways and not ways and all(self.runs[name].ways for name in names):
-            message = (
-                f"This is always left out, because {listed(names)} never all succeed in one run. "
-                f"For whichever one did, write ${{{' ?? '.join(names[:4])}}}."
+            example = first_of(names)
+            message = tr(
+                "This is always left out, because {names} never all succeed in one run. For whichever "
+                "one did, write {example}.",
+                names=listed(names),
+                example=example,
             )
             self.plan.report(result.keys, "never-runs", message, node_id, "warning")
 
@@ -130,9 +135,11 @@ class Prover:
             clash = overlapping_pair([facts.ways for facts in taken])
             if clash:
                 first, second = (".".join(routes[index]) for index in clash)
-                message = (
-                    f"The routes {first} and {second} both lead here, and one run can take both. "
-                    "Add 'join: all' to need every route, or 'join: any' to need one."
+                message = tr(
+                    "The routes {first} and {second} both lead here, and one run can take both. Add "
+                    "'join: all' to need every route, or 'join: any' to need one.",
+                    first=first,
+                    second=second,
                 )
                 self.plan.report(planned.keys, "ambiguous-join", message, planned.id)
         facts = _all_of(taken) if join == "all" else _any_of(taken)
@@ -208,12 +215,12 @@ class Prover:
 
     def check_safety(self, planned: PlannedNode, facts: Facts) -> None:
         approvals = {
-            name: f"on the route {name}.{key}"
+            name: f"{name}.{key}"
             for name, key in planned.routes_in
             if self.plan.nodes[name].is_approval and self.ending_of(name, key) == "succeeded"
         }
-        for name, how in approvals.items():
-            self.check_bypass(planned, facts, name, how, _UNSUCCESSFUL)
+        for name, route in approvals.items():
+            self.check_bypass(planned, facts, name, route, _UNSUCCESSFUL)
         if is_destructive(planned):
             for name in _names(planned.needs):
                 on_else_side = (name, "rejected") in planned.sees
@@ -222,30 +229,49 @@ class Prover:
                     and self.plan.nodes[name].is_approval
                     and not (on_else_side or name in approvals)
                 ):
-                    self.check_bypass(
-                        planned, facts, name, f"destructive and depends on '{name}'", ["rejected"]
-                    )
+                    self.check_bypass(planned, facts, name, None, ["rejected"])
             if not facts.guards:
-                message = (
-                    f"'{planned.id}' is destructive, and a run can reach it without an approval. "
-                    f"Put an approval with 'then: {planned.id}' on every path to it."
+                message = tr(
+                    "'{node}' is destructive, and a run can reach it without an approval. Put an "
+                    "approval with 'then: {node}' on every path to it.",
+                    node=planned.id,
                 )
                 effect = next(iter(marked(planned.reading.node_type or Node, Effect)))
                 self.plan.report((*planned.keys, effect), "unguarded-destructive", message, planned.id)
         self.check_tests_of_approvals(planned)
 
     def check_bypass(
-        self, planned: PlannedNode, facts: Facts, name: str, how: str, endings: Iterable[Ending]
+        self, planned: PlannedNode, facts: Facts, name: str, route: str | None, endings: Iterable[Ending]
     ) -> None:
         for ending in endings:
             if (name, ending) in self.ends and overlap(facts.ways, self.ends[name, ending].ways):
                 mend = (
-                    f"Write 'join: all' on '{planned.id}', or remove the other routes to it."
+                    tr("Write 'join: all' on '{node}', or remove the other routes to it.", node=planned.id)
                     if len(planned.routes_in) > 1
-                    else f"Add 'after: {name}' to it."
+                    else tr("Add 'after: {name}' to it.", name=name)
                 )
-                happened = "was rejected" if ending == "rejected" else "failed"
-                message = f"'{planned.id}' is {how}, yet it could run although '{name}' {happened}. {mend}"
+                how = (
+                    tr("on the route {route}", route=route)
+                    if route
+                    else tr("destructive and depends on '{name}'", name=name)
+                )
+                message = (
+                    tr(
+                        "'{node}' is {how}, yet it could run although '{name}' was rejected. {mend}",
+                        node=planned.id,
+                        how=how,
+                        name=name,
+                        mend=mend,
+                    )
+                    if ending == "rejected"
+                    else tr(
+                        "'{node}' is {how}, yet it could run although '{name}' failed. {mend}",
+                        node=planned.id,
+                        how=how,
+                        name=name,
+                        mend=mend,
+                    )
+                )
                 self.plan.report(planned.keys, "approval-bypassed", message, planned.id)
                 return
 
@@ -255,9 +281,11 @@ class Prover:
                 is_approval = key == "approved" and name in self.runs and self.plan.nodes[name].is_approval
                 is_test = field.marker(Expression) is not None
                 if is_approval and is_test and (name, "rejected") not in planned.sees:
-                    message = (
-                        f"This can never see '{name}' rejected, because a rejection skips whatever reads it. "
-                        f"Use the approval's own 'then' and 'else' in place of '{planned.id}'."
+                    message = tr(
+                        "This can never see '{name}' rejected, because a rejection skips whatever "
+                        "reads it. Use the approval's own 'then' and 'else' in place of '{node}'.",
+                        name=name,
+                        node=planned.id,
                     )
                     self.plan.report((*planned.keys, field.key), "never-runs", message, planned.id)
                     return
@@ -265,15 +293,20 @@ class Prover:
     def report_never_runs(self, planned: PlannedNode, routes: Facts, needs: list[Facts]) -> None:
         names = [name for name in _names(planned.needs) if name in self.runs]
         if not routes.ways:
-            cause, mend = "no run takes all of its routes", "Write 'join: any', or remove a route."
+            cause, mend = tr("no run takes all of its routes"), tr("Write 'join: any', or remove a route.")
         elif len(names) > 1 and not _all_of(needs).ways:
-            cause = f"it needs {listed(names)}, which never all succeed in one run"
-            mend = f"For whichever one did, write ${{{' ?? '.join(names[:4])}}} or use 'after_any'."
+            cause = tr("it needs {names}, which never all succeed in one run", names=listed(names))
+            mend = tr("For whichever one did, write {example} or use 'after_any'.", example=first_of(names))
         else:
-            cause = f"what it needs ({listed(names)}) never succeeds in a run that leads to it"
-            mend = "Remove that reference, or give it a default with ??."
+            cause = tr(
+                "what it needs ({names}) never succeeds in a run that leads to it", names=listed(names)
+            )
+            mend = tr("Remove that reference, or give it a default with ??.")
         self.plan.report(
-            planned.keys, "never-runs", f"'{planned.id}' can never run: {cause}. {mend}", planned.id
+            planned.keys,
+            "never-runs",
+            tr("'{node}' can never run: {cause}. {mend}", node=planned.id, cause=cause, mend=mend),
+            planned.id,
         )
 
 

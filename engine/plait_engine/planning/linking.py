@@ -3,15 +3,19 @@
 from plait_engine.document.tree import Keys
 from plait_engine.errors import listed, suggest
 from plait_engine.expressions import Formula, Mention, compile_template
+from plait_engine.expressions.syntax import first_of
+from plait_engine.language import sayable, tr
 from plait_engine.node import route_place
 from plait_engine.planning.outline import fault_in_name
 from plait_engine.planning.plan import OUTPUTS, RESERVED, TRIGGER, Link, Plan, PlannedNode, Result, Scope
 
 _RESERVED_MENDS = {
-    "item": "It exists only inside a loop or parallel that has 'over' and no 'as'.",
-    "index": "It exists only inside a loop, or a parallel that has 'over'.",
-    "previous": "It exists only inside a loop.",
-    "secrets": "Only an http node can send one, as exactly ${secrets.NAME}. Other keys go in plait.yaml.",
+    "item": sayable("It exists only inside a loop or parallel that has 'over' and no 'as'."),
+    "index": sayable("It exists only inside a loop, or a parallel that has 'over'."),
+    "previous": sayable("It exists only inside a loop."),
+    "secrets": sayable(
+        "Only an http node can send one, as exactly ${secrets.NAME}. Other keys go in plait.yaml."
+    ),
 }
 # Each suggestion compares a name with every node, so a file with thousands of bad names gets only a few.
 _MOST_SUGGESTIONS = 20
@@ -53,13 +57,17 @@ class Linker:
 
     def link_body(self, planned: PlannedNode, body: Scope) -> None:
         for name in set(body.variables) - {"item", "index", "previous"}:
-            taken = f"'{name}' is a node's id too. Choose another name." if name in self.plan.nodes else None
+            taken = (
+                tr("'{name}' is a node's id too. Choose another name.", name=name)
+                if name in self.plan.nodes
+                else None
+            )
             if fault := taken or fault_in_name(name):
                 self.plan.report(
                     (*planned.keys, "as"), "duplicate-id" if taken else "bad-id", fault, planned.id
                 )
         if len(set(body.variables)) < len(body.variables):
-            message = "That name already means something else in the body. Choose another name."
+            message = tr("That name already means something else in the body. Choose another name.")
             self.plan.report((*planned.keys, "as"), "bad-id", message, planned.id)
         for result in filter(None, (body.output, body.exit)):
             for source in self.sources(result.formula, result.keys, body, planned.id):
@@ -76,9 +84,10 @@ class Linker:
         if target is None:
             self.plan.report(keys, "unknown-reference", self.no_such_node(name, source.scope), source.id)
         elif target.scope is not source.scope:
-            message = (
-                f"A route cannot cross the border of a loop or parallel, and '{name}' is on its other side. "
-                "Route to a node in the same list."
+            message = tr(
+                "A route cannot cross the border of a loop or parallel, and '{name}' is on its other "
+                "side. Route to a node in the same list.",
+                name=name,
             )
             self.plan.report(keys, "unknown-reference", message, source.id)
         else:
@@ -110,9 +119,9 @@ class Linker:
         inputs = self.plan.inputs
         if inputs is None or mention.key is None or mention.key in inputs:
             return
-        mend = suggest(mention.key, inputs, "Add it under 'inputs'.")
+        mend = suggest(mention.key, inputs, tr("Add it under 'inputs'."))
         has_default = any(len(need) > 1 for need in formula.needs)
-        message = f"The workflow has no input '{mention.key}'. {mend}"
+        message = tr("The workflow has no input '{key}'. {mend}", key=mention.key, mend=mend)
         self.plan.report(keys, "unknown-reference", message, node_id, "warning" if has_default else "error")
 
     def visible(self, name: str, keys: Keys, scope: Scope, node_id: str | None) -> PlannedNode | None:
@@ -121,25 +130,30 @@ class Linker:
             return source
         if source is not None and source.scope.owner is not None:
             owner = source.scope.owner.id
-            message = f"'{name}' is inside '{owner}'. Make it the output of '{owner}', and read ${{{owner}}}."
+            message = tr(
+                "'{name}' is inside '{owner}'. Make it the output of '{owner}', and read ${{{owner}}}.",
+                name=name,
+                owner=owner,
+            )
         elif name in RESERVED:
-            message = f"'{name}' is not a node here. {_RESERVED_MENDS.get(name, 'Name a node.')}"
+            mend = tr(_RESERVED_MENDS[name]) if name in _RESERVED_MENDS else tr("Name a node.")
+            message = tr("'{name}' is not a node here. {mend}", name=name, mend=mend)
         else:
             message = self.no_such_node(name, scope)
         self.plan.report(keys, "unknown-reference", message, node_id)
         return None
 
     def no_such_node(self, name: str, scope: Scope) -> str:
-        mend = "Name a node of this file."
+        mend = tr("Name a node of this file.")
         if name in (self.plan.inputs or ()):
-            mend = f"The input is read as ${{{TRIGGER}.{name}}}."
+            mend = tr("The input is read as ${{{trigger}.{name}}}.", trigger=TRIGGER, name=name)
         elif name.lower() in ("true", "false", "null", "none"):
-            mend = "The literals are true, false and null."
+            mend = tr("The literals are true, false and null.")
         elif self.suggestions_left:
             self.suggestions_left -= 1
             names = [n for outer in scope.outward() for n in (*outer.variables, *(p.id for p in outer.nodes))]
             mend = suggest(name, [*names, TRIGGER], mend)
-        return f"There is no node '{name}'. {mend}"
+        return tr("There is no node '{name}'. {mend}", name=name, mend=mend)
 
     def arrange(self, scope: Scope) -> None:
         scope.wait_counts = [len(planned.waits_for) for planned in scope.nodes]
@@ -160,14 +174,20 @@ class Linker:
     def settle_output(self, owner: PlannedNode, body: Scope) -> None:
         if not body.nodes:
             self.plan.report(
-                body.keys, "missing-field", f"'{owner.id}' is empty. Put a node in it.", owner.id
+                body.keys,
+                "missing-field",
+                tr("'{node}' is empty. Put a node in it.", node=owner.id),
+                owner.id,
             )
         elif body.output is None and body.variables:
             names = [leaf.id for leaf in body.leaves]
             if len(names) > 1:
-                message = (
-                    f"Add the field 'output', since the body ends in several nodes ({listed(names)}). "
-                    f"For whichever one ran, write ${{{' ?? '.join(names[:4])}}}."
+                example = first_of(names)
+                message = tr(
+                    "Add the field 'output', since the body ends in several nodes ({names}). For "
+                    "whichever one ran, write {example}.",
+                    names=listed(names),
+                    example=example,
                 )
                 self.plan.report(owner.keys, "missing-field", message, owner.id)
             elif formula := compile_template(f"${{{names[0]}}}", lambda *_: None):
@@ -183,9 +203,10 @@ class Linker:
             first = min((self.plan.nodes[name] for name in names), key=lambda planned: planned.position)
             if len(names) > 1 or first.id in first.waits_for:
                 ring = [edge[0] for edge in networkx.find_cycle(graph.subgraph(names), first.id)]
-                message = (
-                    f"These nodes wait for each other: {' → '.join([*ring[:12], ring[0]])}. "
-                    "Remove one of the edges. To repeat steps, put them in a loop and read ${previous}."
+                message = tr(
+                    "These nodes wait for each other: {names}. Remove one of the edges. To repeat "
+                    "steps, put them in a loop and read ${{previous}}.",
+                    names=" → ".join([*ring[:12], ring[0]]),
                 )
                 self.plan.report(self.edge_place(ring[-1], ring[0]), "cycle", message, ring[0])
 

@@ -9,6 +9,7 @@ from plait_engine.collector import collector_paused
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.fields import Callee, CalleeInputs
+from plait_engine.language import tr
 from plait_engine.node import NodeTypes, marked
 from plait_engine.planning.flows import Flows
 from plait_engine.planning.guarantees import Prover
@@ -71,8 +72,9 @@ class Loader:
         for plan in self.plans.values():
             for planned in plan.nodes.values():
                 if planned.callee and planned.callee.needs_confirmation:
-                    message = (
-                        f"{planned.callee.file} is destructive. Run it through its skill, which asks first."
+                    message = tr(
+                        "{file} is destructive. Run it through its skill, which asks first.",
+                        file=planned.callee.file,
                     )
                     plan.report(planned.keys, "unguarded-destructive", message, planned.id)
             plan.problems.sort(key=lambda problem: (problem.line, problem.column))
@@ -86,24 +88,28 @@ class Loader:
         file = posixpath.normpath(posixpath.join(posixpath.dirname(plan.file), written.replace("\\", "/")))
         if file in self._calling:
             ring = " → ".join([*self._calling[self._calling.index(file) :], file])
-            return report("cycle", f"These files call each other: {ring}. To repeat steps, use a loop.")
+            return report(
+                "cycle", tr("These files call each other: {ring}. To repeat steps, use a loop.", ring=ring)
+            )
         if len(self._calling) + self._depths.get(file, 0) > limits.CALL_DEPTH:
             return report(
-                "too-large", f"Calls may be nested {limits.CALL_DEPTH} deep. Merge some of the files."
+                "too-large",
+                tr("Calls may be nested {most} deep. Merge some of the files.", most=limits.CALL_DEPTH),
             )
         try:
             planned.callee = self.load(file)
         except Invalid as refusal:
             if refusal.diagnostics[0].code == "unreadable":
                 return report(
-                    "unknown-reference", f"There is no file {file}. Give a path from this file's folder."
+                    "unknown-reference",
+                    tr("There is no file {file}. Give a path from this file's folder.", file=file),
                 )
             self._unreadable.setdefault(plan.file, []).extend(refusal.diagnostics)
         else:
             self._depths[plan.file] = max(self._depths[plan.file], self._depths[file] + 1)
             self._check_arguments(plan, planned, planned.callee)
         if planned.callee is None or any(problem.severity == "error" for problem in planned.callee.problems):
-            report("bad-callee", f"{file} has errors. Open it and mend them.")
+            report("bad-callee", tr("{file} has errors. Open it and mend them.", file=file))
         return None
 
     def _check_arguments(self, plan: Plan, planned: PlannedNode, callee: Plan) -> None:
@@ -113,11 +119,16 @@ class Loader:
             if callee.inputs is None or not isinstance(given, dict):
                 continue
             for name in given.keys() - callee.inputs.keys():
-                mend = suggest(name, callee.inputs, "Remove it, or declare it there.")
-                message = f"{callee.file} has no input '{name}'. {mend}"
+                mend = suggest(name, callee.inputs, tr("Remove it, or declare it there."))
+                message = tr("{file} has no input '{name}'. {mend}", file=callee.file, name=name, mend=mend)
                 plan.report((*planned.keys, key, name), "bad-input", message, planned.id)
             if absent := [
                 n for n, schema in callee.inputs.items() if n not in given and "default" not in schema
             ]:
-                message = f"{callee.file} needs {listed(absent)}. Add that under '{key}'."
+                message = tr(
+                    "{file} needs {names}. Add that under '{key}'.",
+                    file=callee.file,
+                    names=listed(absent),
+                    key=key,
+                )
                 plan.report((*planned.keys, key), "bad-input", message, planned.id)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from plait_engine.document.tree import Keys
-from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.errors import Diagnostic, Invalid, listed, mend_for_input
 from plait_engine.fields import CalleeInputs, Effect, Skills, id_list
+from plait_engine.language import tr
 from plait_engine.node import Node, marked
 from plait_engine.planning.offers import Offer, Offers, Shelf, fallbacks_of
 from plait_engine.planning.plan import Plan, PlannedNode
@@ -79,7 +80,7 @@ class Offerer:
             if not (name and isinstance(name, str)):
                 continue
             if "${" in name or (marker.version and "*" in name):
-                message = "Name one skill here. To choose among several as the run goes, use a router."
+                message = tr("Name one skill here. To choose among several as the run goes, use a router.")
                 plan.report(keys, "unknown-skill", message, planned.id)
                 continue
             if name.endswith("*") and not marker.version:
@@ -87,7 +88,7 @@ class Offerer:
                 for family in families:
                     planned.skills.setdefault(family.name, family.name)
                 if not families:
-                    message = f"No skill matches '{name}'. Write a name, DOMAIN.* or *."
+                    message = tr("No skill matches '{name}'. Write a name, DOMAIN.* or *.", name=name)
                     plan.report(keys, "unknown-skill", message, planned.id, "warning")
                 continue
             if marker.version and planned.data.get(marker.version) is not None:
@@ -129,7 +130,9 @@ class Offerer:
         skill = offer.skill
         for key in fallbacks_of(skill):
             if fault := self.shelf.problem_with(key):
-                offer.fault = f"Its 'fallback_strategy' in {skill.file} cannot be used. {fault}"
+                offer.fault = tr(
+                    "Its 'fallback_strategy' in {file} cannot be used. {fault}", file=skill.file, fault=fault
+                )
             else:
                 self.admit(key)
         if skill.way != "workflow":
@@ -148,8 +151,9 @@ class Offerer:
             given, keys = planned.data.get(field) or {}, (*planned.keys, field)
             for offer in (one for name in planned.skills.values() for one in self.offers.serving(name)):
                 if offer.plan and offer.plan in self.callers_of(plan):
-                    message = (
-                        f"The skill '{offer.skill.name}' comes to use itself. To repeat steps, use a loop."
+                    message = tr(
+                        "The skill '{name}' comes to use itself. To repeat steps, use a loop.",
+                        name=offer.skill.name,
                     )
                     plan.report((*planned.keys, key), "cycle", message, planned.id)
                 if isinstance(given, dict) and not offer.fault:
@@ -173,13 +177,15 @@ class Offerer:
 
     def fault_of(self, key: str) -> str | None:
         faults = (
-            f"The skill '{key}' cannot run. {one.fault}" for one in self.offers.serving(key) if one.fault
+            tr("The skill '{key}' cannot run. {fault}", key=key, fault=one.fault)
+            for one in self.offers.serving(key)
+            if one.fault
         )
         return next(faults, None)
 
     def own_fault(self, offer: Offer) -> str | None:
         if fault := next(filter(None, map(self.fault_of, fallbacks_of(offer.skill))), None):
-            return f"Its 'fallback_strategy' cannot be used. {fault}"
+            return tr("Its 'fallback_strategy' cannot be used. {fault}", fault=fault)
         if offer.plan and offer.plan.needs_confirmation and offer.skill.side_effect != "destructive":
             return _located(offer.plan.needs_confirmation[0])
         plans = [offer.plan] if offer.plan else []
@@ -188,9 +194,12 @@ class Offerer:
                 return _located(error)
             for planned in plan.nodes.values():
                 if offer.skill.side_effect == "readonly" and _says_it_writes(planned):
-                    return (
-                        f"It is 'readonly', but '{planned.id}' in {plan.file} writes. "
-                        f"Change 'side_effect' in {offer.skill.file}."
+                    return tr(
+                        "It is 'readonly', but '{node}' in {file} writes. Change 'side_effect' in "
+                        "{other_file}.",
+                        node=planned.id,
+                        file=plan.file,
+                        other_file=offer.skill.file,
                     )
                 if planned.callee and planned.callee.needs_confirmation:
                     return _located(planned.callee.needs_confirmation[0])
@@ -214,7 +223,7 @@ class Offerer:
                         if keys := self.named[planned].get(name):
                             plan.report(keys, "bad-skill", fault, planned.id)
                         else:
-                            message = f"{fault} It is left out here."
+                            message = tr("{fault} It is left out here.", fault=fault)
                             plan.report((*planned.keys, field), "bad-skill", message, planned.id, "warning")
 
     def keep_usable(self, root: Plan) -> None:
@@ -250,10 +259,21 @@ def _located(problem: Diagnostic) -> str:
 def _misfits(offer: Offer, given: dict[str, object], field: str) -> Iterator[tuple[Keys, str]]:
     known, name = offer.inputs.get("properties", {}), offer.skill.name
     for extra in (extra for extra in given if not offer.takes(extra)):
-        mend = suggest(extra, known, f"Its inputs are {listed(known) or 'none'}.")
-        yield (extra,), f"The skill '{name}' has no input '{extra}'. {mend}"
+        mend = mend_for_input(extra, known)
+        yield (
+            (extra,),
+            tr("The skill '{name}' has no input '{extra}'. {mend}", name=name, extra=extra, mend=mend),
+        )
     required = (one for one in offer.inputs.get("required", ()) if one not in given)
     if absent := [
         one for one in required if not isinstance(known.get(one), dict) or "default" not in known[one]
     ]:
-        yield (), f"The skill '{name}' needs {listed(absent)}. Add that under '{field}'."
+        yield (
+            (),
+            tr(
+                "The skill '{name}' needs {names}. Add that under '{field}'.",
+                name=name,
+                names=listed(absent),
+                field=field,
+            ),
+        )

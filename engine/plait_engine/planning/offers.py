@@ -9,6 +9,7 @@ import msgspec
 from msgspec import structs
 
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.node import Node
 from plait_engine.skills import Family, Skill, level_name
 from plait_engine.values import Json
@@ -119,9 +120,14 @@ class Offers:
         giver, taker = source.skill, sink.skill
         if giver.sensitivity <= taker.clearance or (giver.name, taker.name) in self.allowed:
             return None
-        return (
-            f"'{giver.name}' gives {level_name(giver.sensitivity)} data, "
-            f"and '{taker.name}' is cleared only for {level_name(taker.clearance)} data"
+        source_name, sink_name = giver.name, taker.name
+        level, clearance = level_name(giver.sensitivity), level_name(taker.clearance)
+        return tr(
+            "'{source_name}' gives {level} data, and '{sink_name}' is cleared only for {clearance} data",
+            source_name=source_name,
+            level=level,
+            sink_name=sink_name,
+            clearance=clearance,
         )
 
     def is_withheld(self, name: str) -> bool:
@@ -173,7 +179,7 @@ class KeptShelf:
             kept = None
         if kept is None or kept.format > _FORMAT:
             raise Invalid.because(
-                "unreadable", "This version of Plait cannot read the run's skills. Upgrade it."
+                "unreadable", tr("This version of Plait cannot read the run's skills. Upgrade it.")
             )
         self.allowed = kept.allowed
         self._families: dict[str, Family] = {}
@@ -196,4 +202,4 @@ class KeptShelf:
         name, _, version = key.partition("@")
         family = self._families.get(name)
         is_there = family and (not version or version in family.versions)
-        return None if is_there else f"The run did not start with a skill '{key}'."
+        return None if is_there else tr("The run did not start with a skill '{key}'.", key=key)

@@ -4,6 +4,7 @@ from plait_engine.budget import Budget
 from plait_engine.errors import Failure, listed
 from plait_engine.events import NodeEnded, RunEnded, ScopeFailing
 from plait_engine.expressions import Variables
+from plait_engine.language import keep_english
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.paths import hidden_name
 from plait_engine.planning import Plan, PlannedNode, Scope
@@ -39,6 +40,7 @@ class Scheduler:
         self.watcher, self.instance = watcher, WatchedInstance
 
     async def run(self, plan: Plan, inputs: dict[str, Json]) -> RunEnded:
+        keep_english()
         self.offers = plan.skills
         root = Boundary(self, "", self.region)
         root.limit_time(plan.timeout, "The run", "'timeout' under 'workflow'")

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Discriminator, Field, Tag
 
 from plait_engine.fields import Ids
+from plait_engine.language import tr
 from plait_engine.validation import Section
 from plait_resources.entry import Entry, Fault
 
@@ -84,25 +85,27 @@ class Knowledge(Entry):
     def faults(self, name: str) -> Iterator[Fault]:
         yield from super().faults(name)
         if not re.fullmatch(r"[\w-]{1,60}", name):
-            yield Fault((), "bad-value", "Name a knowledge base in up to 60 letters, digits, _ and -.")
+            yield Fault((), "bad-value", tr("Name a knowledge base in up to 60 letters, digits, _ and -."))
         if self.tool:
             own = set(type(self).model_fields) - {"tool", "query_argument", "description"}
-            yield from self.misplaced("a base that a 'tool' searches", *sorted(own))
+            yield from self.misplaced(tr("a base that a 'tool' searches"), *sorted(own))
             if not re.fullmatch(r"[^.]+\.[^*]+", self.tool):
-                yield Fault(("tool",), "bad-value", "Name one tool of an MCP server, as server.name.")
+                yield Fault(("tool",), "bad-value", tr("Name one tool of an MCP server, as server.name."))
             return
-        yield from self.misplaced("a base without 'tool'", "query_argument")
+        yield from self.misplaced(tr("a base without 'tool'"), "query_argument")
         if not (self.sources or self.uri):
             yield self.missing("sources")
         for index, source in enumerate(self.sources):
             if not source.strip() or any(map(PRIVATE.fullmatch, PurePath(source).parts)):
-                message = "Name a file or a folder of documents. .env, .git and .plait are never indexed."
+                message = tr("Name a file or a folder of documents. .env, .git and .plait are never indexed.")
                 yield Fault(("sources", index), "bad-value", message)
         if self.overlap * 2 > self.chunk_size:
-            message = "'chunk_overlap' may be at most half of 'chunk_size'. Lower it."
+            message = tr("'chunk_overlap' may be at most half of 'chunk_size'. Lower it.")
             yield Fault(("chunk_overlap",), "bad-value", message)
         try:
             codecs.lookup(self.encoding)
             "".encode(self.encoding)
         except (LookupError, ValueError):
-            yield Fault(("encoding",), "bad-value", "There is no such encoding. Try utf-8, gb18030 or big5.")
+            yield Fault(
+                ("encoding",), "bad-value", tr("There is no such encoding. Try utf-8, gb18030 or big5.")
+            )

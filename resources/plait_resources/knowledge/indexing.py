@@ -14,6 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from plait_engine.errors import Failure
+from plait_engine.language import tr
 from plait_resources.knowledge.base import NO_MODEL, Base
 from plait_resources.knowledge.catalog import Catalog, Record
 from plait_resources.knowledge.encoders.files import Unavailable
@@ -75,12 +76,14 @@ class Survey:
         changed, files = set(self.changed), list(self.unread)
         for source in self.files:
             if source in changed:
-                files.append(FileReport(source, "waiting", 0, "It is new or has changed. Index the base."))
+                files.append(
+                    FileReport(source, "waiting", 0, tr("It is new or has changed. Index the base."))
+                )
             elif (record := self.records[source]).chunks and needs_vectors and not record.embedded:
-                message = f"{record.message} {NO_VECTORS}".lstrip()
+                message = " ".join(map(tr, filter(None, (record.message, NO_VECTORS))))
                 files.append(FileReport(source, "partial", record.chunks, message))
             else:
-                files.append(FileReport(source, record.status, record.chunks, record.message))
+                files.append(FileReport(source, record.status, record.chunks, tr(record.message)))
         return sorted(files, key=lambda file: file.source)
 
 
@@ -93,7 +96,7 @@ def index(base: Base, follow: Follow, *, asked: bool) -> Report:
     """Only a pass that a person has `asked` for downloads a model, or tries a failed file again."""
     notes = []
     for model in base.downloads() if asked else ():
-        follow(Headway(doing := f"Downloading {model.name} from Hugging Face", is_news=True))
+        follow(Headway(doing := tr("Downloading {name} from Hugging Face", name=model.name), is_news=True))
         try:
             model.download(partial(_follow_download, follow, doing))
         except Unavailable as problem:
@@ -124,8 +127,10 @@ def _locked(base: Base, follow: Follow, *, waits: bool) -> AbstractContextManage
             return FileLock(base.folder / "lock").acquire(timeout=0.2 if waits else 0)
         except Timeout:
             if not waits:
-                raise Busy(f"'{base.name}' is being indexed, so some of it may be missing.") from None
-            follow(Headway("Waiting for other indexing of this base to end"))
+                raise Busy(
+                    tr("'{name}' is being indexed, so some of it may be missing.", name=base.name)
+                ) from None
+            follow(Headway(tr("Waiting for other indexing of this base to end")))
 
 
 def _update(base: Base, catalog: Catalog, follow: Follow, asked: bool) -> Report:

@@ -11,6 +11,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from plait_engine.errors import Failure, listed
+from plait_engine.language import tr
 from plait_engine.ports import tokens_in
 from plait_engine.values import Json, as_text, from_json
 from plait_resources.knowledge.base import Base
@@ -50,9 +51,16 @@ class Miss(Struct, frozen=True):
 
     @property
     def reason(self) -> str:
-        wanted = ", ".join(self.relevant) or "Its own chunk"
-        fate = f"came at rank {self.rank}" if self.rank else "did not come up"
-        return f"{wanted} {fate}. First came: {', '.join(self.found) or 'nothing'}."
+        wanted = ", ".join(self.relevant) or tr("Its own chunk")
+        first = ", ".join(self.found) or tr("nothing")
+        if self.rank:
+            return tr(
+                "{wanted} came at rank {rank}. First came: {first}.",
+                wanted=wanted,
+                rank=self.rank,
+                first=first,
+            )
+        return tr("{wanted} did not come up. First came: {first}.", wanted=wanted, first=first)
 
 
 class Measured(Struct, frozen=True):
@@ -66,7 +74,8 @@ class Measured(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        return f"{self.queries - len(self.misses):,} of {self.queries:,} found in the first {self.top_k}."
+        found = self.queries - len(self.misses)
+        return tr("{found:,} of {all:,} found in the first {k}.", found=found, all=self.queries, k=self.top_k)
 
     @property
     def table(self) -> str:
@@ -166,7 +175,11 @@ def _unknown(base: Base, misses: list[Miss]) -> list[str]:
         if label not in sources
         and not base.store.holds([[tag for [tag] in tags_for({"id": label, "_id": label})]])
     ]
-    return [f"No indexed file or record is named {listed(unknown)}. Check the labels."] if unknown else []
+    return (
+        [tr("No indexed file or record is named {names}. Check the labels.", names=listed(unknown))]
+        if unknown
+        else []
+    )
 
 
 def _by(hits: list[Hit], score: Callable[[Hit], float | None]) -> list[Hit]:

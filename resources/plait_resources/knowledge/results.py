@@ -5,13 +5,21 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from plait_engine.language import counted, sayable, tr
 from plait_engine.values import Json
 
 Status: TypeAlias = Literal["ready", "partial", "failed", "skipped", "waiting"]
 Filter: TypeAlias = dict[str, Json]
 
+_COUNTS = {
+    "ready": sayable("{count:,} ready"),
+    "partial": sayable("{count:,} partial"),
+    "failed": sayable("{count:,} failed"),
+    "skipped": sayable("{count:,} skipped"),
+    "waiting": sayable("{count:,} waiting"),
+}
 SHOWN_CHUNKS = 200
-NO_VECTORS = "It has no vectors yet, so only keywords find it."
+NO_VECTORS = sayable("It has no vectors yet, so only keywords find it.")
 
 
 class Chunk(Struct, kw_only=True):
@@ -32,7 +40,13 @@ class Chunk(Struct, kw_only=True):
 
     @property
     def place(self) -> str:
-        spot = f"page {self.page}" if self.page else f"line {self.line}" if self.line else ""
+        spot = (
+            tr("page {page}", page=self.page)
+            if self.page
+            else tr("line {line}", line=self.line)
+            if self.line
+            else ""
+        )
         return ", ".join(filter(None, (self.source, spot)))
 
     @property
@@ -50,9 +64,9 @@ class Hit(Chunk, kw_only=True):
 
     @property
     def scores(self) -> str:
-        ways = {"keyword": self.keyword, "vector": self.vector, "rerank": self.rerank}
+        ways = {tr("keyword"): self.keyword, tr("vector"): self.vector, tr("rerank"): self.rerank}
         known = [f"{way} {score:.2f}" for way, score in ways.items() if score is not None]
-        return " · ".join(known or [f"score {self.score:.2f}"])
+        return " · ".join(known or [tr("score {score:.2f}", score=self.score)])
 
 
 class Found(Struct):
@@ -76,7 +90,7 @@ class FileReport(Struct, frozen=True):
     @property
     def has_gaps(self) -> bool:
         """Whether some of its text cannot be found at all."""
-        return self.status == "failed" or (self.status == "partial" and self.message != NO_VECTORS)
+        return self.status == "failed" or (self.status == "partial" and self.message != tr(NO_VECTORS))
 
 
 class Report(Struct, kw_only=True):
@@ -94,14 +108,20 @@ class Report(Struct, kw_only=True):
 
     @property
     def changes(self) -> str:
-        return f"Files read: {self.indexed:,}. Removed: {self.removed:,}. Chunks embedded: {self.embedded:,}."
+        return tr(
+            "Files read: {indexed:,}. Removed: {removed:,}. Chunks embedded: {embedded:,}.",
+            indexed=self.indexed,
+            removed=self.removed,
+            embedded=self.embedded,
+        )
 
     @property
     def summary(self) -> str:
         counts = Counter(file.status for file in self.files)
-        states = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+        states = ", ".join(tr(_COUNTS[status], count=count) for status, count in counts.most_common())
         chunks = sum(file.chunks for file in self.files)
-        return f"{states or 'No files'}; {chunks:,} chunk{'s' * (chunks != 1)}."
+        held = counted(chunks, tr("{n:,} chunk"), tr("{n:,} chunks"))
+        return tr("{files}; {chunks}.", files=states or tr("No files"), chunks=held)
 
 
 class Headway(NamedTuple):

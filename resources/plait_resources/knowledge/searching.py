@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from plait_engine.language import tr
 from plait_resources.knowledge.base import NO_MODEL, Base
 from plait_resources.knowledge.encoders.files import Unavailable
 from plait_resources.knowledge.fusion import Meaning, fused
@@ -27,14 +28,14 @@ def candidates(base: Base, query: str, top_k: int, wanted: Filter | None = None)
     """The best by keywords and the best by vector, in their joint order."""
     store, tags, limit, notes = base.store, tags_for(wanted or {}), max(top_k, _CANDIDATES), []
     if (model := store.model()) is None:
-        return Found([], [f"'{base.name}' has no index yet. Run: plait knowledge index {base.name}"])
+        return Found([], [tr("'{name}' has no index yet. Run: plait knowledge index {name}", name=base.name)])
     if not (words := " ".join(list(dict.fromkeys(terms(query)))[:_MOST_TERMS])):
         return Found([])
     asking, meaning = _KEYWORDS.submit(store.by_keywords, words, tags, limit), None
     try:
         meaning = _meaning(base, model, query)
     except Unavailable as problem:
-        notes.append(f"Only keywords were searched. {problem}")
+        notes.append(tr("Only keywords were searched. {problem}", problem=problem))
     by_vector = store.by_vector(meaning.vector, tags, limit) if meaning else []
     by_keywords = asking.result()
     floor = by_keywords[-1].score if len(by_keywords) == limit else 0
@@ -46,7 +47,12 @@ def _meaning(base: Base, indexed_with: str, query: str) -> Meaning | None:
         return None
     embedder = base.embedder()
     if indexed_with != base.model:
-        raise Unavailable(f"The index has no vectors from {base.entry.embedding}. Index the base again.")
+        raise Unavailable(
+            tr(
+                "The index has no vectors from {embedding}. Index the base again.",
+                embedding=base.entry.embedding,
+            )
+        )
     if base.ordinary is None or len(base.ordinary) < _ORDINARY // 2:
         sample = [match.vector for match in base.store.sample(_ORDINARY) if match.vector is not None]
         if not sample:
@@ -64,5 +70,5 @@ def reranked(base: Base, query: str, found: Found, top_k: int) -> list[Hit]:
             for hit, score in zip(best, reranker.scores(query, [hit.passage for hit in best]), strict=True):
                 hit.score = hit.rerank = score
     except Unavailable as problem:
-        found.notes.append(f"Nothing was reranked. {problem}")
+        found.notes.append(tr("Nothing was reranked. {problem}", problem=problem))
     return sorted(best, key=lambda hit: -hit.score) + rest

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from plait_engine.errors import Failure, listed
+from plait_engine.language import tr
 from plait_engine.ports import Attempt, Resources
 from plait_resources.knowledge import indexing
 from plait_resources.knowledge.base import Base, index_folder
@@ -53,7 +54,7 @@ class Shelf:
     ) -> None:
         self._root, self._scrubber, self._connect, self._resources = root, scrubber, connect, resources
         self._bases: dict[Path, Base] = {}
-        self._looked: dict[Path, tuple[float, list[str]]] = {}  # until when a look holds, and its notes
+        self._looked: dict[Path, tuple[float, list[str]]] = {}  # until when a look holds, and its gaps
         self._looking: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def index(self, settings: Settings, name: str, follow: Follow = _unheeded) -> Report:
@@ -162,7 +163,7 @@ class Shelf:
     async def _catch_up(self, base: Base, follow: Follow) -> list[str]:
         """Indexes what has changed, and gives notes on what a search cannot find."""
         async with self._looking[base.folder]:
-            until, notes = self._looked.get(base.folder, (0, []))
+            until, lacking = self._looked.get(base.folder, (0, []))
             if base.entry.auto_index and time.monotonic() >= until:
                 began = time.monotonic()
                 try:
@@ -170,15 +171,14 @@ class Shelf:
                 except Busy as busy:
                     return [str(busy)]
                 lacking = [file.source for file in report.files if file.has_gaps]
-                notes = [f"Not wholly indexed: {listed(lacking, 5)}."] if lacking else []
                 if lacking and not any(file.chunks for file in report.files):
                     [first] = (file for file in report.files if file.source == lacking[0])
                     raise Failure(
                         f"Nothing in '{base.name}' can be searched. {first.source}: {first.message}"
                     )
                 took = 0 if report.indexed or report.removed else min(time.monotonic() - began, _SLOWEST_LOOK)
-                self._looked[base.folder] = (time.monotonic() + LOOK_INTERVAL * took, notes)
-            return notes
+                self._looked[base.folder] = (time.monotonic() + LOOK_INTERVAL * took, lacking)
+            return [tr("Not wholly indexed: {names}.", names=listed(lacking, 5))] if lacking else []
 
     async def _search_outside(
         self, settings: Settings, entry: Knowledge, query: str, top_k: int, wanted: Filter | None

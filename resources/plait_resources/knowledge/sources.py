@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from plait_engine.language import tr
 from plait_resources.knowledge.entries import PRIVATE, Knowledge
 from plait_resources.knowledge.reading import why_skipped
 
@@ -29,7 +30,9 @@ def files_of(root: Path, entry: Knowledge) -> dict[str, File]:
     for top in tops:
         name = _name_of(top, root)
         if any(map(PRIVATE.fullmatch, _parts_below(top.resolve(), allowed[0]))):
-            found[name] = File(str(top), fault="It leads to .env, .git or .plait, which are never indexed.")
+            found[name] = File(
+                str(top), fault=tr("It leads to .env, .git or .plait, which are never indexed.")
+            )
         elif top.is_dir():
             found.update(_walk(str(top), "" if name == "." else f"{name}/", allowed))
         else:
@@ -62,10 +65,8 @@ def _walk(folder: str, prefix: str, allowed: list[Path]) -> Iterator[tuple[str, 
         with os.scandir(folder) as listing:
             entries = list(listing)
     except OSError as problem:
-        yield (
-            prefix or ".",
-            File(folder, fault=f"It cannot be listed: {problem.strerror}. Check its permissions."),
-        )
+        fault = tr("It cannot be listed: {reason}. Check its permissions.", reason=problem.strerror)
+        yield prefix or ".", File(folder, fault=fault)
         return
     for entry in entries:
         name = (prefix + entry.name).encode(errors="replace").decode()
@@ -73,10 +74,8 @@ def _walk(folder: str, prefix: str, allowed: list[Path]) -> Iterator[tuple[str, 
         if entry.name.startswith((".", "~$")) or entry.name in _NOT_DOCUMENTS:
             continue
         if entry.is_symlink() and not _is_within(Path(os.path.realpath(entry.path)), allowed):
-            yield (
-                name,
-                File(entry.path, fault="It is a link out of the sources. Add its target to 'sources'."),
-            )
+            fault = tr("It is a link out of the sources. Add its target to 'sources'.")
+            yield name, File(entry.path, fault=fault)
         elif entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{name}/", allowed)
         else:
@@ -95,7 +94,7 @@ def _file(path: str) -> File:
     try:
         facts = os.stat(path)  # noqa: PTH116 (A Path for each of many files takes longer than its stat.)
     except OSError as problem:
-        return File(path, fault=f"It cannot be read: {problem.strerror}. Check 'sources'.")
+        return File(path, fault=tr("It cannot be read: {reason}. Check 'sources'.", reason=problem.strerror))
     if not stat.S_ISREG(facts.st_mode):
-        return File(path, fault="It is no ordinary file. Add it to 'exclude'.")
+        return File(path, fault=tr("It is no ordinary file. Add it to 'exclude'."))
     return File(path, f"{facts.st_size}:{facts.st_mtime_ns}:{facts.st_ctime_ns}", facts.st_size)

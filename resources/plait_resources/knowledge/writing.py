@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from plait_engine.language import sayable, tr
 from plait_resources.knowledge.base import NO_MODEL, Base
 from plait_resources.knowledge.catalog import Catalog, Record
 from plait_resources.knowledge.chunking import chunks_of
@@ -80,7 +81,7 @@ class Writer:
                 self._write_files(sorted(changed))
             finally:
                 self._collect(0)  # What was being embedded at a cancel is paid for.
-        self.follow(Headway("Building the index"))
+        self.follow(Headway(tr("Building the index")))
         store.settle()
         self.base.ordinary = None
         # A source that is missing may be a drive that comes back.
@@ -94,7 +95,7 @@ class Writer:
     def _find_model(self) -> int:
         if self.base.model == NO_MODEL:
             return 0
-        self.follow(Headway("Loading the model"))
+        self.follow(Headway(tr("Loading the model")))
         try:
             self.embedder = self.base.embedder()
             # Asking a provider costs money, so the answer is kept.
@@ -139,7 +140,7 @@ class Writer:
             except Unreadable as problem:
                 gaps.append(str(problem))
             status: Status = ("partial" if count else "failed") if gaps else "ready" if count else "skipped"
-            message = " ".join(gaps) if gaps or count else "It holds no text."
+            message = " ".join(gaps) if gaps or count else sayable("It holds no text.")
             self._ended.append(Record(source, file.stamp, digest, status, count, message, True))
             done += file.size
         self._store()

@@ -8,6 +8,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from plait_engine.errors import listed, suggest
 from plait_engine.fields import Ids
+from plait_engine.language import tr
 from plait_engine.validation import Section
 from plait_engine.values import Json
 from plait_resources.entry import Entry, Fault, address_faults
@@ -44,7 +45,7 @@ class ScriptedReply(Section):
     def _has_one_answer(self) -> Self:
         answers = (self.text is not None) + ("value" in self.model_fields_set)
         if answers > 1 or not (answers or self.calls):
-            raise ValueError("Give this reply either 'text' or 'json', or else 'calls'.")
+            raise ValueError(tr("Give this reply either 'text' or 'json', or else 'calls'."))
         return self
 
 
@@ -94,17 +95,19 @@ class Provider(Entry):
         yield from super().faults(name)
         if self.api == "scripted":
             over_http = ("base_url", "api_key", "headers", "price_list", "structured_output", *_CHAT_ONLY)
-            yield from self.misplaced("a scripted provider", *over_http)
+            yield from self.misplaced(tr("a scripted provider"), *over_http)
             if "replies" not in self.model_fields_set:
                 yield self.missing("replies")
             return
-        yield from self.misplaced("a provider without 'api: scripted'", *_SCRIPTED_ONLY)
+        yield from self.misplaced(tr("a provider without 'api: scripted'"), *_SCRIPTED_ONLY)
         if (api := self.over_preset(name).api) != "openai":
             yield from self.misplaced(f"'api: {api}'", *_CHAT_ONLY)
         if api not in HTTP_APIS and api not in added_apis():
             known = [*HTTP_APIS, "scripted", *added_apis()]
-            mend = suggest(api, known, f"Use one of {listed(known)}, or install the plugin that adds it.")
-            yield Fault(("api",), "bad-value", f"There is no such 'api'. {mend}")
+            mend = suggest(
+                api, known, tr("Use one of {names}, or install the plugin that adds it.", names=listed(known))
+            )
+            yield Fault(("api",), "bad-value", tr("There is no such 'api'. {mend}", mend=mend))
         elif "base_url" in self.model_fields_set or name in VENDORS:
             yield from self.over_preset(name).address_faults(expanded=False)
         elif api in HTTP_APIS:
@@ -114,9 +117,13 @@ class Provider(Entry):
         if self.base_url or self.api in HTTP_APIS:
             yield from address_faults("base_url", self.base_url, self.headers, expanded=expanded)
         if ending := _ENDPOINTS.search(self.base_url):
-            yield Fault(("base_url",), "bad-value", f"'base_url' ends in {ending[0]}. Remove that part.")
+            yield Fault(
+                ("base_url",),
+                "bad-value",
+                tr("'base_url' ends in {ending}. Remove that part.", ending=ending[0]),
+            )
         if not (self.api_key.isascii() and self.api_key.isprintable()):
-            message = "'api_key' holds a line break or a character outside ASCII. Copy the key again."
+            message = tr("'api_key' holds a line break or a character outside ASCII. Copy the key again.")
             yield Fault(("api_key",), "bad-value", message)
 
     def over_preset(self, name: str) -> Self:

@@ -13,6 +13,7 @@ from plait_engine.collector import collector_paused
 from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.language import tr
 from plait_engine.skills import Family, Rung, Skill
 from plait_resources.skills import releases
 from plait_resources.skills.reading import Place, Reading, read_place
@@ -116,13 +117,26 @@ class Catalog:
         for reading in self.readings.values():
             if reading.name == name and not reading.skill and (not family or reading.place.suffix == version):
                 first = next(one for one in reading.problems if one.severity == "error")
-                return f"The skill '{key}' has errors. {first.file}:{first.line or 1}: {first.message}"
+                return tr(
+                    "The skill '{key}' has errors. {file}:{line}: {message}",
+                    key=key,
+                    file=first.file,
+                    line=first.line or 1,
+                    message=first.message,
+                )
         if family:
-            return f"The skill '{name}' has no version {version}. It has {listed(family.versions)}."
+            return tr(
+                "The skill '{name}' has no version {version}. It has {names}.",
+                name=name,
+                version=version,
+                names=listed(family.versions),
+            )
         if self._is_broken(name) or name in self.releases:
-            return f"The skill '{name}' has no version to serve. `plait skills check` says why."
-        mend = suggest(name, self.families, f"Add it as {FOLDER}/{name}/SKILL.md.")
-        return f"There is no skill '{name}'. {mend}"
+            return tr("The skill '{name}' has no version to serve. `plait skills check` says why.", name=name)
+        mend = suggest(
+            name, self.families, tr("Add it as {folder}/{name}/SKILL.md.", folder=FOLDER, name=name)
+        )
+        return tr("There is no skill '{name}'. {mend}", name=name, mend=mend)
 
     @cached_property
     def families(self) -> dict[str, Family]:
@@ -132,7 +146,11 @@ class Catalog:
             every = [(stem, family) for stem in self._places if (family := self._family(stem))]
         for _, family in sorted(every, key=lambda pair: (pair[1].name, pair[0] != pair[1].name)):
             if (first := found.setdefault(family.name, family)) is not family:
-                message = f"{first.current.file} is also called '{family.name}'. Rename one of them."
+                message = tr(
+                    "{file} is also called '{name}'. Rename one of them.",
+                    file=first.current.file,
+                    name=family.name,
+                )
                 self._report(family.current, "name", "duplicate-skill", message)
         return found
 
@@ -204,11 +222,16 @@ class Catalog:
         first, versions = readings[0], dict[str, Skill]()
         for skill in (self._settled(reading) for reading in readings if reading.skill):
             if skill.name != first.name:
-                message = f"Its other versions are called '{first.name}'. Give them all one name."
+                message = tr(
+                    "Its other versions are called '{name}'. Give them all one name.", name=first.name
+                )
                 self._report(skill, "name", "bad-value", message)
             elif (twin := versions.setdefault(skill.version, skill)) is not skill:
-                message = (
-                    f"{twin.file} is also version {skill.version} of '{skill.name}'. Change one of them."
+                message = tr(
+                    "{file} is also version {version} of '{name}'. Change one of them.",
+                    file=twin.file,
+                    version=skill.version,
+                    name=skill.name,
                 )
                 self._report(skill, "version", "duplicate-skill", message)
         release = self.release(first.name)
@@ -216,7 +239,13 @@ class Catalog:
         for version in {release.current, *release.share} - {"", *versions}:
             assert self._released
             keys = (first.name, "current" if version == release.current else "share")
-            message = f"'{first.name}' has no usable version {version}. It has {listed(versions) or 'none'}."
+            names = listed(versions) or tr("none")
+            message = tr(
+                "'{name}' has no usable version {version}. It has {names}.",
+                name=first.name,
+                version=version,
+                names=names,
+            )
             self._problems.append(self._released.diagnostic(keys, "unknown-skill", message))
         # A guess might serve a version that was rolled back.
         if current not in versions or self._is_unclear(first.name):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from plait_engine.document.tree import Keys
 from plait_engine.errors import listed, suggest
 from plait_engine.expressions import BadExpression, Formula, compile_expression, compile_template
+from plait_engine.language import sayable, tr
 from plait_engine.schemas import TYPES, fault_in_schema, fault_in_value
 from plait_engine.skills import LEVELS, Check, Rung
 from plait_engine.values import Json
@@ -21,7 +22,7 @@ _PRIORITIES = {"low": -1, "normal": 0, "medium": 0, "high": 1}
 _FIELD = r"(?P<field>[^\W\d]\w*(?:\.\w+)*)"
 _EXISTS = re.compile(rf"{_FIELD}\s+(?:exists|is present|is not empty|存在|非空)")
 _COMPARES = re.compile(rf"{_FIELD}\s*(?P<rest>(?:[=!<>]=|[<>]|(?<=\s)(?:not )?in\s).+)")
-_LADDER = "Write a list of `retry: 2`, `skill: NAME`, `default: VALUE` and `human`."
+_LADDER = sayable("Write a list of `retry: 2`, `skill: NAME`, `default: VALUE` and `human`.")
 
 
 def schema(given: Json) -> dict[str, Json]:
@@ -33,7 +34,7 @@ def schema(given: Json) -> dict[str, Json]:
     if isinstance(given, str):
         return _part(given)
     if not isinstance(given, dict):
-        raise ValueError("Write a JSON Schema, or a type for each field, such as {order_id: string}.")
+        raise ValueError(tr("Write a JSON Schema, or a type for each field, such as {order_id: string}."))
     if _is_full(given):
         return _sound(given)
     fields = {name.removesuffix("?"): _part(part) for name, part in given.items()}
@@ -63,7 +64,7 @@ def _part(given: Json) -> dict[str, Json]:
         return {"type": "array", "items": _part(given[:-2])}
     part = {"type": given} if isinstance(given, str) else given
     if not isinstance(part, dict):
-        raise ValueError("Give each field a type, such as string, or a JSON Schema.")
+        raise ValueError(tr("Give each field a type, such as string, or a JSON Schema."))
     return _sound(part | {"type": _type(part["type"])} if isinstance(part.get("type"), str) else part)
 
 
@@ -71,7 +72,9 @@ def _sound(given: dict[str, Json]) -> dict[str, Json]:
     if not _is_plain(given) and (fault := fault_in_schema(given)):
         raise ValueError(fault)
     if given.get("default") is not None and (fault := fault_in_value(given["default"], given)):
-        raise ValueError(f"A default does not fit its own schema: {fault}. Change one of them.")
+        raise ValueError(
+            tr("A default does not fit its own schema: {fault}. Change one of them.", fault=fault)
+        )
     return given
 
 
@@ -98,7 +101,7 @@ _PLAIN: dict[str, Callable[[Json], bool]] = {
 
 def _from_parameters(parameters: list[Json]) -> dict[str, Json]:
     if not all(isinstance(one, dict) and isinstance(one.get("name"), str) for one in parameters):
-        raise ValueError("Write each parameter as {name: order_id, type: string, required: true}.")
+        raise ValueError(tr("Write each parameter as {name: order_id, type: string, required: true}."))
     fields = {
         one["name"]: _part({key: value for key, value in one.items() if key not in ("name", "required")})
         for one in parameters
@@ -111,7 +114,12 @@ def check(given: Json, subject: str) -> Check | None:
     """`subject` is what a bare field's name belongs to: trigger or output. None for prose."""
     written, message = (given.get("if"), given.get("message")) if isinstance(given, dict) else (given, None)
     if not isinstance(written, str) or not isinstance(message, str | None):
-        raise ValueError(f"Write a test, such as ${{{subject}.amount}} > 0, or {{if: TEST, message: TEXT}}.")
+        raise ValueError(
+            tr(
+                "Write a test, such as ${{{subject}.amount}} > 0, or {{if: TEST, message: TEXT}}.",
+                subject=subject,
+            )
+        )
     test = written = written.strip()
     if short := _EXISTS.fullmatch(written):
         test = f'${{{_field(short, subject)} ?? ""}} != ""'
@@ -146,8 +154,12 @@ def _reads_only(formula: Formula | None, subject: str) -> None:
     for _, mention in formula.mentions if formula else ():
         if mention.name not in known:
             raise ValueError(
-                f"A skill cannot read '{mention.name}' here, only {listed(known)}. "
-                "Its inputs are ${trigger.NAME}, and text goes in quotes."
+                tr(
+                    "A skill cannot read '{name}' here, only {names}. Its inputs are ${{trigger.NAME}}, "
+                    "and text goes in quotes.",
+                    name=mention.name,
+                    names=listed(known),
+                )
             )
 
 
@@ -161,11 +173,16 @@ def _rung(given: Json) -> Rung:
     if isinstance(given, str):
         given = {"retry": {"retry": 1}, "human": {"human": True}}.get(given, {"skill": given})
     if not isinstance(given, dict) or len(given) != 1:
-        raise ValueError(_LADDER)
+        raise ValueError(tr(_LADDER))
     ((kind, value),) = given.items()
     if kind == "retry":
         if type(value) is not int or not 0 <= value <= MOST_RETRIES:
-            raise ValueError(f"'retry' is the number of further attempts, from 0 to {MOST_RETRIES}.")
+            raise ValueError(
+                tr(
+                    "'retry' is the number of further attempts, from 0 to {most_retries}.",
+                    most_retries=MOST_RETRIES,
+                )
+            )
         return Rung("retry", times=value)
     if kind == "skill" and isinstance(value, str) and value:
         return Rung("skill", skill=value)
@@ -173,7 +190,7 @@ def _rung(given: Json) -> Rung:
         return Rung("default", value=value)
     if kind == "human" and value in (True, None):
         return Rung("human")
-    raise ValueError(f"'{kind}' cannot be used so. {_LADDER}")
+    raise ValueError(tr("'{kind}' cannot be used so. {ladder}", kind=kind, ladder=tr(_LADDER)))
 
 
 def level(given: Json) -> int:
@@ -182,51 +199,53 @@ def level(given: Json) -> int:
         return LEVELS.index(word)
     if re.fullmatch(r"p?[0-9]", word):
         return int(word[-1])
-    raise ValueError(suggest(word, LEVELS, f"The levels are {listed(LEVELS)}, or p0 to p9 in that order."))
+    raise ValueError(
+        suggest(word, LEVELS, tr("The levels are {names}, or p0 to p9 in that order.", names=listed(LEVELS)))
+    )
 
 
 def priority(given: Json) -> int:
     if type(given) is int and abs(given) <= 100:
         return given
     if str(given).lower() not in _PRIORITIES:
-        raise ValueError("Write low, normal or high, or a whole number from -100 to 100.")
+        raise ValueError(tr("Write low, normal or high, or a whole number from -100 to 100."))
     return _PRIORITIES[given.lower()]
 
 
 def text(given: Json) -> str:
     if not isinstance(given, str):
-        raise ValueError("This must be text. Put it in quotes.")
+        raise ValueError(tr("This must be text. Put it in quotes."))
     return given.strip()
 
 
 def texts(given: Json) -> tuple[str, ...]:
     items = given if isinstance(given, list) else [given]
     if not all(isinstance(item, str | int | float) for item in items):
-        raise ValueError("This must be a list of texts. Put any that holds ': ' in quotes.")
+        raise ValueError(tr("This must be a list of texts. Put any that holds ': ' in quotes."))
     return tuple(filter(None, (str(item).strip() for item in items)))
 
 
 def weight(given: Json) -> float:
     if type(given) not in (int, float) or not 0 <= given <= 100:
-        raise ValueError("Write a number from 0 to 100, without quotes. 1 is neutral.")
+        raise ValueError(tr("Write a number from 0 to 100, without quotes. 1 is neutral."))
     return float(given)
 
 
 def steps(given: Json) -> int:
     if type(given) is not int or not 1 <= given <= 1000:
-        raise ValueError("Write a whole number from 1 to 1000, without quotes.")
+        raise ValueError(tr("Write a whole number from 1 to 1000, without quotes."))
     return given
 
 
 def effect(given: Json) -> str:
     if str(given).lower() not in ("readonly", "write", "destructive"):
-        raise ValueError("Write readonly, write or destructive.")
+        raise ValueError(tr("Write readonly, write or destructive."))
     return str(given).lower()
 
 
 def arguments(given: Json) -> Json:
     if not isinstance(given, dict):
-        raise ValueError("Write a mapping of the tool's arguments, such as {id: '${trigger.order_id}'}.")
+        raise ValueError(tr("Write a mapping of the tool's arguments, such as {id: '${trigger.order_id}'}."))
     template(given, "trigger")
     return given
 
@@ -239,5 +258,5 @@ def brief(given: Json) -> str:
 def inputs(given: Json) -> dict[str, Json]:
     full = schema(given)
     if full.get("type", "object") != "object":
-        raise ValueError("Inputs have names. Write a type for each, such as {order_id: string}.")
+        raise ValueError(tr("Inputs have names. Write a type for each, such as {order_id: string}."))
     return {"type": "object"} | full

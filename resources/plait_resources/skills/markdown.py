@@ -5,6 +5,7 @@ import re
 
 from plait_engine.document.tree import BOM, Document
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 
 _FENCED = re.compile(
     rf"{BOM}?\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE
@@ -18,7 +19,7 @@ def split(text: str, file: str) -> tuple[Document, str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     fenced = _FENCED.match(text)
     if fenced is None:
-        message = "Start the file with a line of ---, then 'name:' and 'description:', then another ---."
+        message = tr("Start the file with a line of ---, then 'name:' and 'description:', then another ---.")
         raise Invalid([Diagnostic(code="syntax", file=file, line=1, column=1, message=message)])
     front = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
     return _read(front, file), text[fenced.end() :].strip()
@@ -33,7 +34,7 @@ def _read(front: str, file: str) -> Document:
         except Invalid:
             raise refusal from None
         line = refusal.diagnostics[0].line
-    message = "This value is not valid YAML, and was read as text. Put it in quotes."
+    message = tr("This value is not valid YAML, and was read as text. Put it in quotes.")
     document.problems.append(
         Diagnostic(severity="warning", code="syntax", file=file, line=line, column=1, message=message)
     )

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.language import tr
 from plait_engine.skills import Check, Skill
 from plait_engine.values import Json
 from plait_resources.skills import forms
@@ -110,7 +111,7 @@ class Reading:
 
     def _read_files(self, read: Callable[[str], str]) -> None:
         if twin := self.place.twin:
-            message = "Another file here differs only in its ending or its letter case. Merge the two."
+            message = tr("Another file here differs only in its ending or its letter case. Merge the two.")
             raise Invalid.because("duplicate-skill", message, twin)
         if file := self.place.markdown:
             front, self.fields["instructions"] = split(read(file), file)
@@ -121,33 +122,48 @@ class Reading:
     def _take(self, document: Document, *, lenient: bool) -> None:
         self.problems += document.problems
         if not isinstance(document.data, dict | None):
-            message = "Write a mapping of fields to values, with a plain colon and a space after each name."
+            message = tr(
+                "Write a mapping of fields to values, with a plain colon and a space after each name."
+            )
             raise Invalid([document.diagnostic((), "bad-value", message)])
         for key in (key for key in _GUARDS if document.get(("metadata", key)) is not None):
-            message = f"'{key}' has no effect under 'metadata'. Move it to skill.yaml."
-            self.problems.append(
-                document.diagnostic(("metadata", key), "unknown-field", message, severity="warning")
-            )
+            message = tr("'{key}' has no effect under 'metadata'. Move it to skill.yaml.", key=key)
+            self.problems.append(document.diagnostic(("metadata", key), "unknown-field", message))
         for key, value in (document.data or {}).items():
             if value is None or key in _STANDARD[2:] or key.startswith("x-"):
                 continue
             self.origins[key] = document
             if key not in FIELDS and (guard := _GUARD_SPELLINGS.get(_letters(key))):
-                self._report((key,), "unknown-field", f"There is no field '{key}'. Did you mean '{guard}'?")
+                self._report(
+                    (key,),
+                    "unknown-field",
+                    tr("There is no field '{key}'. Did you mean '{guard}'?", key=key, guard=guard),
+                )
                 continue
             if key not in FIELDS:
-                mend = suggest(key, FIELDS, "" if lenient else f"The fields are {listed(FIELDS, 30)}.")
-                message = f"There is no field '{key}'{', so it is ignored' * lenient}. {mend}".strip()
+                mend = suggest(
+                    key, FIELDS, "" if lenient else tr("The fields are {names}.", names=listed(FIELDS, 30))
+                )
+                message = (
+                    tr("There is no field '{key}', so it is ignored. {mend}", key=key, mend=mend)
+                    if lenient
+                    else tr("There is no field '{key}'. {mend}", key=key, mend=mend)
+                ).strip()
                 self._report((key,), "unknown-field", message, error=not lenient)
                 continue
             if lenient and key not in _STANDARD:
-                message = f"Other clients allow no '{key}' in SKILL.md. Move it to skill.yaml."
+                message = tr("Other clients allow no '{key}' in SKILL.md. Move it to skill.yaml.", key=key)
                 self._report((key,), "not-standard", message, error=False)
             try:
                 self.fields[key] = self._value(document, key, value)
             except ValueError as fault:
                 error = not lenient or key in _GUARDS
-                self._report((key,), "bad-value", f"'{key}' cannot be used. {fault}", error=error)
+                self._report(
+                    (key,),
+                    "bad-value",
+                    tr("'{key}' cannot be used. {fault}", key=key, fault=fault),
+                    error=error,
+                )
 
     def _value(self, document: Document, key: str, value: Json) -> Any:
         if key == "version":
@@ -167,40 +183,57 @@ class Reading:
             if check:
                 checks.append(check)
             else:
-                message = f"Prose cannot be checked. Write 'NAME exists', or a test: ${{{subject}.NAME}} > 0."
+                message = tr(
+                    "Prose cannot be checked. Write 'NAME exists', or a test: ${{{subject}.NAME}} > 0.",
+                    subject=subject,
+                )
                 self._report((key, index), "bad-expression", message, error=key in _GUARDS)
         return tuple(checks)
 
     def _name(self) -> None:
         place, fields = self.place, self.fields
         if not fields.get("description"):
-            self._report(("description",), "missing-field", "Add a 'description': what it does, and when.")
+            self._report(
+                ("description",), "missing-field", tr("Add a 'description': what it does, and when.")
+            )
         if not fields.get("name") and place.markdown:
-            self._report((), "missing-field", f"Add 'name: {place.stem}'.", error=False)
+            self._report((), "missing-field", tr("Add 'name: {stem}'.", stem=place.stem), error=False)
         written = unicodedata.normalize("NFKC", self.name)
         name = fields["name"] = "-".join(written.split())
         if not NAME.fullmatch(name):
-            self._report(("name",), "bad-value", "Name a skill with letters of any script, digits and -.")
+            self._report(("name",), "bad-value", tr("Name a skill with letters of any script, digits and -."))
         elif place.markdown and not (_STANDARD_NAME.fullmatch(written) and name == name.lower()[:64]):
-            message = "Other clients want a name of up to 64 lower-case letters, digits and single hyphens."
+            message = tr(
+                "Other clients want a name of up to 64 lower-case letters, digits and single hyphens."
+            )
             self._report(("name",), "not-standard", message, error=False)
         elif not place.lone and name != unicodedata.normalize("NFKC", place.stem):
-            message = f"The skill is called '{name}', but its folder '{place.stem}'. Rename one of them."
+            message = tr(
+                "The skill is called '{name}', but its folder '{stem}'. Rename one of them.",
+                name=name,
+                stem=place.stem,
+            )
             self._report(("name",), "not-standard", message, error=False)
         if not place.suffix:
             return
         # What follows a + tells apart copies that state the same version.
         if fields.get("version", place.suffix) not in (place.suffix, place.suffix.rpartition("+")[0]):
-            message = f"This says {fields['version']}, but the name after @ says {place.suffix}. Change one."
+            message = tr(
+                "This says {version}, but the name after @ says {suffix}. Change one.",
+                version=fields["version"],
+                suffix=place.suffix,
+            )
             self._report(("version",), "bad-value", message)
         elif not VERSION.fullmatch(place.suffix):
-            self._report((), "bad-value", "After the @, write a version such as 2 or 1.4.0.")
+            self._report((), "bad-value", tr("After the @, write a version such as 2 or 1.4.0."))
         fields["version"] = place.suffix
 
     def _way(self) -> None:
         place, fields = self.place, self.fields
         if fields.get("tool") and fields.get("workflow"):
-            self._report(("tool",), "bad-value", "A skill runs as a 'tool' or as a 'workflow'. Remove one.")
+            self._report(
+                ("tool",), "bad-value", tr("A skill runs as a 'tool' or as a 'workflow'. Remove one.")
+            )
         elif fields.get("tool"):
             fields["way"] = "tool"
         elif written := fields.get("workflow"):
@@ -208,12 +241,14 @@ class Reading:
             file = posixpath.normpath(posixpath.join(base, written.replace("\\", "/")))
             fields["way"], fields["workflow"] = "workflow", file
             if not file.startswith(f"{base}/"):
-                self._report(("workflow",), "bad-value", f"A skill's workflow must be inside {base}.")
+                self._report(
+                    ("workflow",), "bad-value", tr("A skill's workflow must be inside {base}.", base=base)
+                )
         elif place.workflow:
             fields["way"], fields["workflow"] = "workflow", place.workflow
         if "args" in fields and not fields.get("tool"):
             self._report(
-                ("args",), "unknown-field", "'args' are those of a 'tool'. Name one, or remove them."
+                ("args",), "unknown-field", tr("'args' are those of a 'tool'. Name one, or remove them.")
             )
 
 
@@ -235,5 +270,5 @@ def version_at(document: Document, keys: Keys) -> str:
     item = document.find(keys)[1].resolved
     written = item.value if isinstance(item.value, str) else document.text[item.start : item.end]
     if not VERSION.fullmatch(written):
-        raise ValueError("Write a version such as 2 or 1.4.0.")
+        raise ValueError(tr("Write a version such as 2 or 1.4.0."))
     return written

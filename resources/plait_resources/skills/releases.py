@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.language import tr
 from plait_engine.values import Json, is_number
 from plait_resources.skills.reading import version_at
 
@@ -32,7 +33,11 @@ def readable(document: Document) -> Document:
     """Raises `Invalid` if it is of a format that this release does not know."""
     stated = document.get((FORMAT_KEY,))
     if stated not in (None, FORMAT):
-        message = f"This file is of format {stated}, and this Plait reads format {FORMAT}. Upgrade Plait."
+        message = tr(
+            "This file is of format {stated}, and this Plait reads format {format}. Upgrade Plait.",
+            stated=stated,
+            format=FORMAT,
+        )
         raise Invalid([document.diagnostic((FORMAT_KEY,), "bad-value", message)])
     return document
 
@@ -41,14 +46,18 @@ def read_releases(document: Document, problems: list[Diagnostic]) -> dict[str, R
     problems += document.problems
     releases = {}
     if not isinstance(document.data, dict | None):
-        problems.append(document.diagnostic((), "bad-value", "Write a mapping with an entry for each skill."))
+        problems.append(
+            document.diagnostic((), "bad-value", tr("Write a mapping with an entry for each skill."))
+        )
         return {}
     for name, entry in (document.data or {}).items():
         if name == FORMAT_KEY:
             continue
         release = releases[name] = Release()
         if not isinstance(entry, dict | None):
-            problems.append(document.diagnostic((name,), "bad-value", "Write a mapping, as in {current: 2}."))
+            problems.append(
+                document.diagnostic((name,), "bad-value", tr("Write a mapping, as in {current: 2}."))
+            )
             release.faulty = True
             continue
         for key, value in (entry or {}).items():
@@ -72,16 +81,16 @@ def _value(document: Document, keys: Keys, value: Json) -> Json:
         case "share":
             shares: list[Json] = list(value.values()) if isinstance(value, dict) else [None]
             if not all(is_number(share) and share >= 0 for share in shares) or sum(shares) > 100:
-                raise ValueError("Give each version a percentage, as in {2: 10}, and at most 100 in all.")
+                raise ValueError(tr("Give each version a percentage, as in {2: 10}, and at most 100 in all."))
             return {version: share for version, share in value.items() if share}
         case "reviewed":
             try:
                 moment = datetime.fromisoformat(str(value))
             except ValueError:
-                raise ValueError("Write a time such as 2027-01-04T09:30:00Z.") from None
+                raise ValueError(tr("Write a time such as 2027-01-04T09:30:00Z.")) from None
             return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
         case "source" | "path" | "commit":
             return str(value)
         case key:
-            mend = suggest(str(key), _FIELDS, f"The fields are {listed(_FIELDS)}.")
-            raise ValueError(f"There is no field '{key}'. {mend}")
+            mend = suggest(str(key), _FIELDS, tr("The fields are {names}.", names=listed(_FIELDS)))
+            raise ValueError(tr("There is no field '{key}'. {mend}", key=key, mend=mend))

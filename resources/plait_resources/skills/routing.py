@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plait_engine.errors import JournalError
+from plait_engine.language import sayable, tr
 from plait_engine.skills import RouteReply, RouteRequest, Skill
 from plait_resources.knowledge.encoders.files import ModelFiles, Unavailable
 from plait_resources.skills.catalog import Catalog
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 # How old the skills' files, and their health, may be when a run matches against them.
 _FILES_SECONDS, _HEALTH_SECONDS = 1, 30
-_BY_WORDS = "Matched by words alone, which is less accurate."
+_BY_WORDS = sayable("Matched by words alone, which is less accurate.")
 
 
 class Routing:
@@ -60,15 +61,18 @@ class Routing:
                 encoder, trouble = self._encoder(model) if candidates else None, ""
                 matcher = self._matcher(candidates, encoder)
             except Unavailable as problem:
-                encoder, trouble, matcher = None, f"{_BY_WORDS} {problem}", self._matcher(candidates, None)
+                encoder, trouble = None, f"{tr(_BY_WORDS)} {problem}"
+                matcher = self._matcher(candidates, None)
         replies = []
         for text in (text[:REQUEST_CHARACTERS] for text in texts):
             vector, note = None, trouble
             if encoder and encoder.reads(text):
                 vector = encoder.request(text)
             elif encoder:
-                note = (
-                    f"{_BY_WORDS} {model} cannot read this language. Set a multilingual 'skills.embedding'."
+                note = tr(
+                    "{by_words} {model} cannot read this language. Set a multilingual 'skills.embedding'.",
+                    by_words=tr(_BY_WORDS),
+                    model=model,
                 )
             replies.append(RouteReply(matches=matcher.match(text, vector, top=top, tags=tags, rates=rates)))
             if note:
@@ -92,7 +96,12 @@ class Routing:
         if model not in self._encoders:
             files = ModelFiles(model, self.root)
             if files.needs_download:
-                raise Unavailable(f"The model {model} has not been downloaded. `plait skills fetch` gets it.")
+                raise Unavailable(
+                    tr(
+                        "The model {model} has not been downloaded. `plait skills fetch` gets it.",
+                        model=model,
+                    )
+                )
             from plait_resources.skills.encoder import Encoder
 
             self._encoders[model] = Encoder(files, self.state)

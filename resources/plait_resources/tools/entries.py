@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from pydantic import Field
 
+from plait_engine.language import tr
 from plait_engine.validation import Section
 from plait_engine.values import Json
 from plait_resources.entry import Entry, Fault, address_faults
@@ -45,20 +46,20 @@ class Server(Entry):
         yield from super().faults(name)
         if "." in name:
             yield Fault(
-                (), "bad-value", "A tool is called as server.name, so use _ for the dot in this name."
+                (), "bad-value", tr("A tool is called as server.name, so use _ for the dot in this name.")
             )
         if self.type == "stdio":
-            yield from self.misplaced("a stdio server", "url", "headers", "auth", *_OAUTH_FIELDS)
+            yield from self.misplaced(tr("a stdio server"), "url", "headers", "auth", *_OAUTH_FIELDS)
             if not self.command:
                 yield self.missing("command")
         else:
-            yield from self.misplaced("a server at a URL", "command", "args", "env", "protocol")
+            yield from self.misplaced(tr("a server at a URL"), "command", "args", "env", "protocol")
             yield from self.address_faults(expanded=False) if self.url else [self.missing("url")]
             yield from self._oauth_faults()
 
     def _oauth_faults(self) -> Iterator[Fault]:
         if self.auth is None:
-            yield from self.misplaced("a server without 'auth'", *_OAUTH_FIELDS)
+            yield from self.misplaced(tr("a server without 'auth'"), *_OAUTH_FIELDS)
             return
         is_service, has_proof = self.auth == "client-credentials", self.client_secret or self.private_key
         if (is_service or has_proof) and not self.client_id:

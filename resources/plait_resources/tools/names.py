@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from plait_engine.errors import listed, suggest
+from plait_engine.language import tr
 
 if TYPE_CHECKING:
     from plait_resources.builtin.tool import BuiltIn
@@ -22,4 +23,5 @@ def built_in_problem(tool: str) -> str | None:
     if built_ins(tool):
         return None
     names = [found.name for found in built_ins(f"{tool.partition('.')[0]}.*")]
-    return f"There is no built-in tool '{tool}'. {suggest(tool, names, f'There are {listed(names)}.')}"
+    mend = suggest(tool, names, tr("There are {names}.", names=listed(names)))
+    return tr("There is no built-in tool '{tool}'. {mend}", tool=tool, mend=mend)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from plait_engine.document.tree import Keys
+from plait_engine.language import sayable
 from plait_engine.values import Json
 from plait_resources.secrets.references import KEY_LIKE, credentials_in, is_literal
 
-LITERAL_SECRET = (
-    "This is a secret, and the file is copied into the record of every run. Write ${secrets.NAME} in its "
-    "place, and set NAME in the environment, the project's .env or the OS keyring."
+LITERAL_SECRET = sayable(
+    "This is a secret, and the file is copied into the record of every run. Write ${secrets.NAME} in "
+    "its place, and set NAME in the environment, the project's .env or the OS keyring."
 )
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from plait_engine.errors import Failure
+from plait_engine.language import tr
 from plait_resources.knowledge.results import Cancelled
 
 WEIGHTS = "model.safetensors"
@@ -55,12 +56,16 @@ class ModelFiles:
     def folder(self) -> Path:
         """A folder with an ONNX graph in it."""
         if self.needs_download:
-            raise Unavailable(f"The model {self.name} has not been downloaded. Index the base to fetch it.")
+            raise Unavailable(
+                tr("The model {name} has not been downloaded. Index the base to fetch it.", name=self.name)
+            )
         if not self.is_on_hub and graph_in(self.own):
             return self.own
         if not self._prepared.is_dir():
             if not self.own.is_dir():
-                raise Unavailable(f"'{self.name}' is neither a folder nor a name such as owner/model.")
+                raise Unavailable(
+                    tr("'{name}' is neither a folder nor a name such as owner/model.", name=self.name)
+                )
             self._prepare(self.own)
         return self._prepared
 
@@ -94,10 +99,16 @@ class ModelFiles:
             raise
         except Exception as problem:  # The hub's client raises its HTTP library's errors beside its own.
             status = getattr(getattr(problem, "response", None), "status_code", None)
-            cause = f"the hub answered {status}" if status else "the hub cannot be reached"
+            cause = (
+                tr("the hub answered {status}", status=status) if status else tr("the hub cannot be reached")
+            )
             raise Unavailable(
-                f"The model {self.name} cannot be downloaded: {cause}. Check its name and the network, "
-                "set HF_ENDPOINT to a mirror, or name a folder that holds the model."
+                tr(
+                    "The model {name} cannot be downloaded: {cause}. Check its name and the network, set "
+                    "HF_ENDPOINT to a mirror, or name a folder that holds the model.",
+                    name=self.name,
+                    cause=cause,
+                )
             ) from None
         self._prepare(folder)
 
@@ -114,8 +125,12 @@ class ModelFiles:
                 files += (f"{graph.relative_to(source)}{ending}" for ending in ("", "_data"))
             else:
                 raise Unavailable(
-                    f"The model {self.name} has neither an ONNX file, nor {WEIGHTS} of a plain BERT or "
-                    "RoBERTa. Export it to ONNX, or choose another."
+                    tr(
+                        "The model {name} has neither an ONNX file, nor {weights} of a plain BERT or "
+                        "RoBERTa. Export it to ONNX, or choose another.",
+                        name=self.name,
+                        weights=WEIGHTS,
+                    )
                 )
             for file in (file for file in files if (source / file).exists()):
                 (draft / file).parent.mkdir(exist_ok=True)

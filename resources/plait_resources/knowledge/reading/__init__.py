@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_resources.knowledge.reading.sections import Reading, Section, Unreadable
 
 MOST_BYTES = 256 * 1024 * 1024
@@ -37,9 +38,10 @@ def type_of(name: str) -> str:
 def why_skipped(name: str, *, ocr: bool) -> str | None:
     kind = type_of(name)
     if _READERS.get(kind) == "ocr.picture" and not ocr:
-        return "It is a picture. To read it, set 'ocr: true'."
+        return tr("It is a picture. To read it, set 'ocr: true'.")
     if kind not in _READERS:
-        return f"Plait does not read this kind of file. Save it as {_NEWER.get(kind, 'PDF or text')}."
+        newer = _NEWER.get(kind) or tr("PDF or text")
+        return tr("Plait does not read this kind of file. Save it as {newer}.", newer=newer)
     return None
 
 
