@@ -7,14 +7,13 @@ import resource
 import subprocess
 
 import pytest
-from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from plait.editor.forms.value import ValueEditor
 from plait.editor.kit.theme import theme
 from plait.examples import create_project
 from support.driver import pause
-from support.markup import MARKUP, obeyed_in
+from support.markup import MARKUP, obeyed_in, widgets_in
 from support.walker import Walker, cut_off
 
 FLOW = f"""\
@@ -81,10 +80,10 @@ def dead_forms():
     return sum(type(one) is ValueEditor and not isValid(one) for one in kept_objects())
 
 
-def memory_now():
+def memory_of(window):
     """Qt's widgets, Python's objects and the peak of resident memory, in the system's unit."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return len(QApplication.allWidgets()), len(kept_objects()), peak
+    return len(widgets_in(window)), len(kept_objects()), peak
 
 
 @pytest.mark.timeout(120 + ACTIONS // 5)
@@ -104,7 +103,7 @@ def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
             assert_no_edit_is_lost(own)
             own.save()
         if done % 500 == 0:
-            memory.append(memory_now())
+            memory.append(memory_of(ui.window))
             print(
                 done, *memory[-1], f"{len(workspace.sheets)} files, {len(walker.reached)} entries", flush=True
             )

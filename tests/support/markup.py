@@ -1,7 +1,7 @@
 """Finds the places in a window where planted markup has stopped being text."""
 
 from PySide6.QtGui import QAction, Qt, QTextDocument, QTextFormat
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QTabBar, QTextEdit
+from PySide6.QtWidgets import QAbstractItemView, QLabel, QTabBar, QTextEdit
 
 MARKUP = "<img src=planted><a href=planted>茶</a>"
 _SOURCES = (QTextFormat.Property.ImageName, QTextFormat.Property.AnchorHref)
@@ -44,7 +44,10 @@ def _guessed_texts(widget):
 
 def widgets_in(parent):
     """Unlike `findChildren`, this leaves no wrappers with the parent, which would look like a leak."""
-    return [widget for widget in QApplication.allWidgets() if parent.isAncestorOf(widget)]
+    found = [parent]
+    for widget in found:
+        found += (child for child in widget.children() if child.isWidgetType())
+    return found
 
 
 def obeyed_in(window):
