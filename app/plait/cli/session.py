@@ -28,7 +28,7 @@ async def carry(
     watched = not as_json and sys.stderr.isatty()
     async with project:
         if reads:
-            await project.fetch(reads)
+            await project.fetch_family(reads)
         first = begin(project)
         if detach:
             first.abandon()

@@ -8,6 +8,9 @@ from plait_engine.trace import Trace
 def check_turn(journal: Journal, trace: Trace) -> None:
     """Raises `Invalid` while another run of the family is going on."""
     for run in journal.family(trace.family):
-        if run.status == "running" and run.run_id != trace.run_id:
-            message = f"Run {run.run_id} is going on, and could send the same writes. Stop it, or let it end."
+        # One that waits on Temporal may go on at any time, by a decision made elsewhere or by a time limit.
+        is_going_on = run.status == "running" or (run.status == "waiting" and run.temporal)
+        if is_going_on and run.run_id != trace.run_id:
+            how = "is open on Temporal" if run.temporal else "is going on"
+            message = f"Run {run.run_id} {how}, and could send the same writes. Stop it, or let it end."
             raise Invalid.because("busy", message)

@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 from msgspec import structs
 
+from plait.debugging.relatives import check_turn
+from plait.debugging.reruns import writes_beside
 from plait.temporal.copies import Copy
 from plait_engine.events import Answer, Recorded
 from plait_engine.hosts.held import Steerable
 from plait_engine.hosts.temporal.log import Log
 from plait_engine.hosts.temporal.messages import Command
+from plait_engine.journal import Journal
 from plait_engine.questions import check_answer
 from plait_engine.trace import Question, RunStatus, Trace, writes_in_doubt
 
@@ -21,10 +24,12 @@ class _Wish:
         self.command = Command("resume")
 
     def answer(self, path: str, answer: Answer, number: int | None = None) -> None:
-        if number is None and path in self.trace.pending:
-            # The run may ask something else by the time that this arrives.
-            number = self.trace.pending[path].start.number
-        self.command = Command("answer", path, answer, number)
+        asked = None
+        # The run may ask something else, or lose the same write again, by the time that this arrives.
+        if question := self.trace.pending.get(path):
+            number = question.start.number if number is None else number
+            asked = question.start.at if question.start.kind == "in_doubt" else None
+        self.command = Command("answer", path, answer, number, asked)
 
     def stop(self) -> None:
         self.command = Command("stop")
@@ -34,16 +39,16 @@ async def deliver(
     copy: Copy,
     act: Callable[[Steerable], None] | None,
     ended: tuple[RunStatus, ...],
-    news: list[Recorded],
+    journal: Journal,
 ) -> int:
     """Gives the number of events that the run has once the command is on record. Raises `Invalid`."""
     trace = copy.trace
-    was_waiting = set(trace.pending)
+    was_waiting, is_known = set(trace.pending), bool(copy.events)
     await copy.catch_up()
-    wish = _Wish(trace)
-    if act:
-        act(wish)
-    command = structs.replace(wish.command, news=tuple(news))
+    news = writes_beside(journal, trace) if is_known else []
+    command = _command_for(act, trace, news)
+    if is_known and command.kind != "stop" and trace.status not in ("running", *ended):
+        check_turn(journal, trace)
     if command.path in was_waiting and _timed_out(trace, command.path):
         # As on one machine, a decision that comes too late is no error, and changes nothing.
         return 0
@@ -66,6 +71,15 @@ async def deliver(
             if not command.answer:
                 return events
         await copy.catch_up()
+        if is_cut_off:
+            command = _command_for(act, trace, news)
+
+
+def _command_for(act: Callable[[Steerable], None] | None, trace: Trace, news: list[Recorded]) -> Command:
+    wish = _Wish(trace)
+    if act:
+        act(wish)
+    return structs.replace(wish.command, news=tuple(news))
 
 
 async def _reopen(copy: Copy, news: tuple[Recorded, ...]) -> int:

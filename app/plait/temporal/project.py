@@ -11,7 +11,6 @@ from weakref import WeakValueDictionary
 from msgspec import structs
 
 from plait.checking import Checked
-from plait.debugging.reruns import writes_beside
 from plait.project import Project
 from plait.runs import Carrier, Run
 from plait.temporal.address import Address, read_address
@@ -100,6 +99,24 @@ class TemporalProject(Project):
         await copy.put_away()
         return copy.run_id
 
+    async def fetch_family(self, run_id: str) -> None:
+        """As `fetch`, with its related runs too. If Temporal has dropped one, its copy stands."""
+        if known := self._known(run_id):
+            await self._fetch_if_kept(known.run_id)
+        await self._fetch_relatives(self.trace(known.run_id if known else await self.fetch(run_id)))
+
+    async def _fetch_relatives(self, trace: Trace, address: str | None = None) -> None:
+        for run in self.journal.family(trace.family) if trace.run_id else ():
+            if run.run_id != trace.run_id and address in (None, run.temporal):
+                await self._fetch_if_kept(run.run_id)
+
+    async def _fetch_if_kept(self, run_id: str) -> None:
+        try:
+            await self.fetch(run_id)
+        except Invalid as problem:
+            if problem.diagnostics[0].code != "unknown-run":
+                raise
+
     async def fetch_all(self, address: str | None = None, *, recent: int | None = None) -> None:
         """Copies a queue's open runs into the journal, and the latest of those that have ended."""
         service = await self._service(self.address_for(address) if address else self._own_address())
@@ -184,9 +201,9 @@ class TemporalProject(Project):
             copy = await self._copy(run_id, known)
             from plait.temporal.commands import deliver
 
-            news = writes_beside(self.journal, copy.trace) if known else []
             try:
-                awaited = await deliver(copy, act, ended, news)
+                await self._fetch_relatives(copy.trace, str(copy.service.address))
+                awaited = await deliver(copy, act, ended, self.journal)
             except Invalid:
                 await copy.put_away()
                 raise

@@ -22,7 +22,7 @@ from plait_engine.hosts.temporal.host import TemporalHost
 from plait_engine.hosts.temporal.log import Log
 from plait_engine.hosts.temporal.messages import Closing, Command, Excerpt, Opening
 from plait_engine.planning import Plan
-from plait_engine.questions import check_answer
+from plait_engine.questions import check_answer, check_unchanged
 from plait_engine.trace import RunStatus, Trace
 from plait_engine.values import Json, excerpt
 
@@ -94,9 +94,9 @@ class RunWorkflow:
             if command.kind != "start":
                 self._host.take_over(list(command.news), retry_failed=trace.status == "failed")
                 workflow.upsert_memo(memo_of(trace, "running"))
-        if command.kind == "stop":
+        if command.kind == "stop" or self._trace.is_stopping:
             self._host.stop()
-        elif command.answer:
+        if command.answer:
             self._host.answer(command.path, command.answer, command.number)
 
     @command.validator
@@ -106,6 +106,7 @@ class RunWorkflow:
             raise ApplicationError("Try again.", type=messages.BETWEEN_EXECUTIONS)
         try:
             if command.answer:
+                check_unchanged(self._trace, command.path, command.asked)
                 check_answer(self._trace, command.path, command.answer, command.number)
         except Invalid as refusal:
             raise ApplicationError(str(refusal), refusal.diagnostics, type=messages.REFUSED) from None

@@ -5,13 +5,12 @@ import asyncio
 from temporalio import workflow
 
 from plait_engine.errors import JournalError
-from plait_engine.events import Event, NodeEnded, StepEnded
+from plait_engine.events import Event, NodeEnded, StepEnded, Stopping
 from plait_engine.hosts.common import RunHost
 from plait_engine.hosts.temporal.courier import ActivityCourier
 from plait_engine.hosts.temporal.log import Log
 from plait_engine.planning import Plan
 from plait_engine.scheduling import Region
-from plait_engine.scheduling.scheduler import STOPPED
 from plait_engine.trace import Trace
 
 # The scheduler takes a turn after every hundred or so nodes. Only one in so many costs an activity.
@@ -60,9 +59,14 @@ class TemporalHost(RunHost):
     @property
     def is_full(self) -> bool:
         """Whether the history has grown so long that no further step may begin in this execution."""
-        # A stop is not on record until the run has ended, so the next execution would not know of it.
-        is_stopping = self._scheduler.region.cause is STOPPED
-        return self._has_advanced and not is_stopping and workflow.info().is_continue_as_new_suggested()
+        may_go_on = self._has_advanced and not self.trace.is_stopping
+        return may_go_on and workflow.info().is_continue_as_new_suggested()
+
+    def stop(self) -> None:
+        # On record, since a write in doubt leaves the rest of the stop to the next execution.
+        if self.carrying and not self.trace.is_stopping:
+            self.emit(Stopping("", self.now()))
+        super().stop()
 
     async def carry(self) -> None:
         """Once it `is_full`, and every step in flight has answered, it abandons the run."""

@@ -21,12 +21,13 @@ INLINE_BYTES = 64 * 1024
 
 
 class Command(Struct, frozen=True, omit_defaults=True):
-    """`news` holds the writes that related runs have sent."""
+    """`news` holds the writes that related runs have sent. `number` and `asked` name the question."""
 
     kind: Literal["start", "resume", "stop", "answer"]
     path: str = ""
     answer: Answer | None = None
     number: int | None = None
+    asked: float | None = None
     news: tuple[Recorded, ...] = ()
 
 
