@@ -1,6 +1,7 @@
 # Two reviewers and a linter read the same code at once, and one report merges what they find.
 workflow:
   id: code_review
+  description: Reviews Python code for security and speed, and gives one report.
   inputs:
     code:
       type: string

@@ -1,6 +1,7 @@
 # 智能客服: product questions go to the handbook and the stock, complaints to a skill, and the rest is asked about.
 workflow:
   id: customer_service
+  description: Answers a customer's question about a product, or settles a complaint about an order.
   inputs:
     message:
       type: string

@@ -1,6 +1,7 @@
 # 退款: a model weighs a complaint against each item of an order, and a person approves every payment.
 workflow:
   id: refund
+  description: Refunds the damaged items of an order, each after a person approves.
   inputs:
     order_id: {type: string, default: A1001}
     complaint: {type: string, default: 茶壶到货时壶嘴已经裂了，茶杯没有问题。}

@@ -1,6 +1,7 @@
 # 需求评审: split a user story, and plan for its risks if it has any.
 workflow:
   id: req_review
+  description: Finds the risks in a user story, and writes test cases for them.
   inputs:
     user_story:
       type: string

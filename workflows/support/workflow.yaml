@@ -1,6 +1,7 @@
 # 客服问答: answer from the shop's handbook, and cite it.
 workflow:
   id: support
+  description: Answers a question from the shop's handbook, with citations.
   inputs:
     question:
       type: string
