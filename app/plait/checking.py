@@ -19,6 +19,7 @@ from plait_engine.node import fields_of
 from plait_engine.planning import Loader, Plan, PlannedNode
 from plait_engine.planning.offering import UNGUARDED, confirm, offers_at, skill_field
 from plait_engine.planning.offers import KEPT, KeptShelf, Offers
+from plait_engine.schemas import definitions_in
 from plait_engine.validation import Section, sections_in
 from plait_engine.values import Json, to_json
 from plait_nodes import NODE_TYPES
@@ -201,7 +202,7 @@ def check_skill(
     offers = checked.plan.skills.serving(key) if checked.plan else []
     if offers and isinstance(fields := offers[0].inputs.get("properties"), dict):
         schema = offers[0].inputs
-        shared = {part: schema[part] for part in ("$defs", "definitions") if part in schema}
+        shared = definitions_in(schema)
         inputs = {
             field: ({} if field in schema.get("required", ()) else {"default": None}) | shared | one
             for field, one in fields.items()

@@ -23,6 +23,16 @@ TYPES: dict[str, Callable[[Json], bool]] = {
 _NOTES = {"default", "description", "title"}
 
 
+def spelled_out(given: Json) -> Json:
+    """A type's bare name as a schema. Anything else stays as it is."""
+    return {"type": given} if isinstance(given, str) else given
+
+
+def definitions_in(schema: dict[str, Json]) -> dict[str, Json]:
+    """What a part of the schema needs beside it, for its `$ref`s to hold when it stands alone."""
+    return {key: schema[key] for key in ("$defs", "definitions") if key in schema}
+
+
 def _is_bare(schema: dict[str, Json]) -> bool:
     return schema.keys() - _NOTES == {"type"} and isinstance(schema["type"], str)
 

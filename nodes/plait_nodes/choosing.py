@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from plait_engine.planning.offers import SHOWN_EXAMPLES
 from plait_engine.ports import Message, ModelReply, ModelRequest
-from plait_engine.schemas import fault_in_value
+from plait_engine.schemas import definitions_in, fault_in_value
 from plait_engine.values import Json, excerpt, to_json
 from plait_nodes import structured
 
@@ -77,7 +77,7 @@ class Option(Struct, frozen=True):
         return self._part({"type": "object", "properties": fields, "required": absent}) if absent else None
 
     def _part(self, schema: dict[str, Json]) -> dict[str, Json]:
-        return {key: self.params[key] for key in ("$defs", "definitions") if key in self.params} | schema
+        return definitions_in(self.params) | schema
 
 
 class Choice(NamedTuple):

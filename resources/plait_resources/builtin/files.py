@@ -9,10 +9,11 @@ from pathlib import Path
 
 from pydantic import Field
 
-from plait_engine.document.files import read_text, write_text
-from plait_engine.errors import Failure, Invalid
+from plait_engine.document.files import write_text
+from plait_engine.errors import Failure
 from plait_engine.values import Json, excerpt
 from plait_resources.builtin.tool import BuiltIn
+from plait_resources.named_files import explained, plain_text
 
 MOST_LISTED = 10_000
 # Two nodes that write one file at once would otherwise share its draft.
@@ -22,8 +23,7 @@ _writing = threading.Lock()
 @contextmanager
 def _inside(root: Path, name: str) -> Iterator[Path]:
     """The place that a name leads to, with links followed. What goes wrong there is a `Failure`."""
-    shown = f"'{excerpt(name, 200)}'"
-    try:
+    with explained(name) as shown:
         path = (root / name.replace("\\", "/")).resolve()
         if not path.is_relative_to(root.resolve()):
             raise Failure(f"{shown} is outside the project. Give a path from its root.", final=True)
@@ -34,10 +34,6 @@ def _inside(root: Path, name: str) -> Iterator[Path]:
             message = "plait.yaml says what Plait may start, and may hold keys, so it is out of reach."
             raise Failure(message, final=True)
         yield path
-    except Invalid as refusal:
-        raise Failure(f"{shown}: {refusal.diagnostics[0].message}") from None
-    except (OSError, ValueError, RuntimeError) as problem:
-        raise Failure(f"{shown}: {getattr(problem, 'strerror', problem)}. Check the path.") from None
 
 
 class Read(BuiltIn):
@@ -50,7 +46,7 @@ class Read(BuiltIn):
         with _inside(root, self.path) as path:
             if path.exists() and not path.is_file():
                 raise Failure(f"'{self.path}' is not a file. To see into a folder, use file.list.")
-            return read_text(path, self.path).removeprefix("\ufeff").replace("\r\n", "\n")
+            return plain_text(path, self.path)
 
 
 class Extract(BuiltIn):

@@ -8,7 +8,7 @@ from plait_engine.document.tree import Keys
 from plait_engine.errors import listed, suggest
 from plait_engine.expressions import BadExpression, Formula, compile_expression, compile_template
 from plait_engine.language import sayable, tr
-from plait_engine.schemas import TYPES, fault_in_schema, fault_in_value
+from plait_engine.schemas import TYPES, fault_in_schema, fault_in_value, spelled_out
 from plait_engine.skills import LEVELS, Check, Rung
 from plait_engine.values import Json
 
@@ -62,7 +62,7 @@ def _is_full(given: dict[str, Json]) -> bool:
 def _part(given: Json) -> dict[str, Json]:
     if isinstance(given, str) and given.endswith("[]"):
         return {"type": "array", "items": _part(given[:-2])}
-    part = {"type": given} if isinstance(given, str) else given
+    part = spelled_out(given)
     if not isinstance(part, dict):
         raise ValueError(tr("Give each field a type, such as string, or a JSON Schema."))
     return _sound(part | {"type": _type(part["type"])} if isinstance(part.get("type"), str) else part)

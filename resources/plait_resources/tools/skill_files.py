@@ -4,11 +4,10 @@ import asyncio
 import os
 from pathlib import Path
 
-from plait_engine.document.files import read_text
-from plait_engine.errors import Failure, Invalid
+from plait_engine.errors import Failure
 from plait_engine.ports import Call, Progress
 from plait_engine.skills import SkillFileRequest
-from plait_engine.values import excerpt
+from plait_resources.named_files import explained, plain_text
 
 MOST_LISTED = 1000
 
@@ -21,8 +20,7 @@ def prepare_skill_file(root: Path, request: SkillFileRequest) -> Call:
 
 
 def read_skill_file(root: Path, request: SkillFileRequest) -> str:
-    shown = f"'{excerpt(request['path'], 200)}'"
-    try:
+    with explained(request["path"]) as shown:
         folder = (root / request["folder"]).resolve()
         path = (folder / request["path"].replace("\\", "/")).resolve()
         if not path.is_relative_to(folder) or any(part[0] == "." for part in path.relative_to(folder).parts):
@@ -31,11 +29,7 @@ def read_skill_file(root: Path, request: SkillFileRequest) -> str:
             return "\n".join(_files_under(path, folder)[:MOST_LISTED])
         if not path.is_file():
             raise Failure(f"The skill has no file {shown}. An empty path lists those that it has.")
-        return read_text(path, request["path"]).removeprefix("\ufeff").replace("\r\n", "\n")
-    except Invalid as refusal:
-        raise Failure(f"{shown}: {refusal.diagnostics[0].message}") from None
-    except (OSError, ValueError, RuntimeError) as problem:
-        raise Failure(f"{shown}: {getattr(problem, 'strerror', problem)}. Check the path.") from None
+        return plain_text(path, request["path"])
 
 
 def _files_under(start: Path, folder: Path) -> list[str]:

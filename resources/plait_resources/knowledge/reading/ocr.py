@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import plait_resources.knowledge.encoders  # noqa: F401 (It turns off onnxruntime's telemetry.)
+from plait_engine.language import sayable
 from plait_resources.knowledge.reading.sections import Reading, Section, Unreadable
 
 
@@ -14,7 +15,7 @@ def _engine() -> Any:
     try:
         from rapidocr import RapidOCR
     except ImportError:
-        raise Unreadable("It needs OCR, which is an extra. Install Plait as plait[ocr].") from None
+        raise Unreadable(sayable("It needs OCR, which is an extra. Install Plait as plait[ocr].")) from None
     return RapidOCR(params={"Global.log_level": "critical"})
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
+from plait_engine.language import sayable
 from plait_resources.knowledge.reading import MOST_BYTES, check_size
 from plait_resources.knowledge.reading.sections import Reading, Section, Unreadable, labels_in, unpacked_size
 
@@ -64,7 +65,9 @@ def sheets(path: Path, reading: Reading) -> Iterator[tuple[str, Rows]]:
     check_size(unpacked_size(path))
     with zipfile.ZipFile(path) as archive:
         if any(_UNCOMPUTED.search(archive.read(name)) for name in archive.namelist() if "/sheet" in name):
-            reading.gaps.append("Some formulas have no saved result. Open it in a spreadsheet, and save it.")
+            reading.gaps.append(
+                sayable("Some formulas have no saved result. Open it in a spreadsheet, and save it.")
+            )
     with closing(load_workbook(path, read_only=True, data_only=True)) as book:
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # Some programs state a wrong size.
