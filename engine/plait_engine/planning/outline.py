@@ -203,7 +203,7 @@ def _names(value: Json) -> list[str]:
 
 def _is_left_empty(node: Node, field: NodeField) -> bool:
     """Empty text is a fair value to give, and a fair prompt beside material to work on."""
-    if not (field.info.is_required() and field.marker(Template)) or field.key == node.value_field:
+    if field.marker(Template) is None or not field.info.is_required() or field.key == node.value_field:
         return False
     others = (other for other in fields_of(type(node)).values() if other is not field)
     return not any(other.marker(Receives) and getattr(node, other.attribute) for other in others)
