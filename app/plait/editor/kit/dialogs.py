@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QToolButton, QWidget
 from plait.editor.kit.icons import icon
 from plait.editor.kit.text import viewer
 from plait.editor.kit.widgets import button, column, label, row
+from plait_engine.language import tr
 
 
 async def _shown(dialog: QDialog) -> int:
@@ -24,17 +25,21 @@ async def _shown(dialog: QDialog) -> int:
 
 
 async def ask(parent: QWidget, title: str, words: str, details: str, *choices: str) -> str | None:
-    """One of the choices, or None for Cancel, which is also what Enter gives."""
+    """One of the choices, which are translated already. Cancel gives None, and so does Enter."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(520)
-    cancel = button("Cancel", dialog.reject)
+    cancel = button(tr("Cancel"), dialog.reject)
     buttons = row("stretch", cancel)
     for number, choice in enumerate(choices, 1):
         done = button(choice, None, "primary" if number == len(choices) else "")
         done.clicked.connect(lambda _=False, number=number: dialog.done(number))
         buttons.addWidget(done)
-    parts = (label(title, size=15, bold=True), label(words, "muted", wrap=True), viewer("Details", details))
+    parts = (
+        label(title, size=15, bold=True),
+        label(words, "muted", wrap=True),
+        viewer(tr("Details"), details),
+    )
     dialog.setLayout(column(*parts, buttons, margins=20, gap=12))
     cancel.setFocus()
     return (None, *choices)[await _shown(dialog)]
@@ -53,7 +58,7 @@ async def choose_path(
         dialog.selectFile(start.name)
         if new:
             dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-            dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Create")
+            dialog.setLabelText(QFileDialog.DialogLabel.Accept, tr("Create"))
     else:
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.setOption(QFileDialog.Option.ShowDirsOnly)

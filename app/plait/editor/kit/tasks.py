@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from plait_engine.errors import Invalid, PlaitError
+from plait_engine.language import tr
 
 
 def words_of(problem: Exception) -> str:
@@ -13,7 +14,10 @@ def words_of(problem: Exception) -> str:
         errors = [found for found in problem.diagnostics if found.severity == "error"] or problem.diagnostics
         return " ".join(found.message for found in errors[:3])
     if isinstance(problem, OSError):
-        return f"{problem.filename or 'A file'}: {problem.strerror}. Check the disk's space and permissions."
+        file = problem.filename or tr("A file")
+        return tr(
+            "{file}: {cause}. Check the disk's space and permissions.", file=file, cause=problem.strerror
+        )
     return str(problem)
 
 
@@ -40,5 +44,10 @@ class Tasks:
         if isinstance(problem, PlaitError | OSError):
             self.tell(words_of(problem))
         elif problem:
-            self.tell(f"Plait met a fault of its own: {problem!r}. The terminal has the details.")
+            self.tell(
+                tr(
+                    "Plait met a fault of its own: {fault}. The terminal has the details.",
+                    fault=repr(problem),
+                )
+            )
             sys.excepthook(type(problem), problem, problem.__traceback__)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.theme import font, theme
+from plait_engine.language import tr
 
 REFERENCE = re.compile(r"(?<!\$)\$\{[^}]*\}?")
 # A box inside a widget with this property edits a file, and leaves undo to that file's one history.
@@ -157,7 +158,7 @@ class CompletingEdit(QPlainTextEdit):
         popup.raise_()
 
     def _make_popup(self) -> RowList:
-        popup = self.popup = RowList("Completions", row_height=25, mono=True)
+        popup = self.popup = RowList(tr("Completions"), row_height=25, mono=True)
         popup.setParent(self.window())
         popup.setObjectName("popup")
         popup.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from plait.editor.kit.widgets import Badge, label, row, tool
+from plait_engine.language import tr
 
 
 class Toast(QFrame):
@@ -11,13 +12,13 @@ class Toast(QFrame):
         super().__init__(over)
         self.over = over
         self.setObjectName("float")
-        self.setAccessibleName("Message")
+        self.setAccessibleName(tr("Message"))
         self.words = label(wrap=True)
         parts = row(
             Badge(16, tile=False).show_icon("information-outline", "accent"), margins=(12, 8, 6, 8), gap=8
         )
         parts.addWidget(self.words, 1)
-        parts.addWidget(tool("close", "Dismiss", self.hide))
+        parts.addWidget(tool("close", tr("Dismiss"), self.hide))
         self.setLayout(parts)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(lambda: self._timer.start() if self.underMouse() else self.hide())

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from plait.editor.kit.icons import draw_icon, icon
 from plait.editor.kit.theme import font, theme
+from plait_engine.language import tr
 
 BoxT = TypeVar("BoxT", bound=QBoxLayout)
 Part = QWidget | QLayout | Literal["stretch"]
@@ -120,7 +121,7 @@ def search_box(placeholder: str) -> QLineEdit:
     made = line_edit(placeholder, placeholder)
     made.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
     for glass in made.findChildren(QToolButton):
-        glass.setAccessibleName("Search")
+        glass.setAccessibleName(tr("Search"))
     return made
 
 
@@ -189,12 +190,13 @@ def finish_typing(widget: QWidget) -> None:
 
 
 def tab_bar(name: str, *titles: str) -> QTabBar:
+    """The titles are `sayable` keys, and are translated here."""
     made = QTabBar()
     made.setAccessibleName(name)
     made.setExpanding(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     for title in titles:
-        made.addTab(title)
+        made.addTab(tr(title))
     return made
 
 
@@ -268,14 +270,33 @@ class Choice(QComboBox):
             )
 
 
+class WordedChoice(Choice):
+    """Its options are `sayable` keys: it shows them translated, and `key` gives the English."""
+
+    key_changed = Signal(str)
+
+    def __init__(self, name: str, keys: Iterable[str]) -> None:
+        super().__init__(name)
+        for key in keys:
+            self.addItem(tr(key), key)
+        self.currentIndexChanged.connect(lambda: self.key_changed.emit(self.key))
+
+    @property
+    def key(self) -> str:
+        return str(self.currentData() or "")
+
+    def choose(self, key: str) -> None:
+        self.setCurrentIndex(max(self.findData(key), 0))
+
+
 class Fold(QWidget):
-    """A heading that opens onto content, which is made when it is first shown."""
+    """A heading that opens onto content, which is made when it is first shown. `title` is a `sayable` key."""
 
     def __init__(self, title: str, make: Callable[[], QWidget], opened: set[str]) -> None:
         super().__init__()
         self.title, self.make, self.opened = title, make, opened
         self.content: QWidget | None = None
-        self.heading = button(title, self.toggle, "fold", "chevron-right")
+        self.heading = button(tr(title), self.toggle, "fold", "chevron-right")
         self.summary = Elided(align=Qt.AlignmentFlag.AlignRight)
         self.summary.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.heading.setLayout(row(self.summary, margins=(140, 0, 0, 0)))
