@@ -5,6 +5,7 @@ import os
 import random
 import resource
 import subprocess
+import weakref
 
 import pytest
 from shiboken6 import isValid
@@ -12,7 +13,7 @@ from shiboken6 import isValid
 from plait.editor.forms.value import ValueEditor
 from plait.editor.kit.theme import theme
 from plait.examples import create_project
-from support.driver import pause
+from support.driver import pause, until
 from support.markup import MARKUP, obeyed_in, widgets_in
 from support.walker import Walker, cut_off
 
@@ -115,3 +116,11 @@ def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
     texts = {sheet.name: sheet.text for sheet in workspace.sheets}
     again = reopen(ui).window.workspace
     assert {name: again.open(name).text for name in texts} == texts
+
+
+def test_a_closed_file_is_freed(ui):
+    workspace = ui.window.workspace
+    closed = weakref.ref(workspace.open("refund/workflow.yaml"))
+    ui.press("Ctrl+2")
+    workspace.close_sheet(closed())
+    until(lambda: kept_objects() and closed() is None)

@@ -172,6 +172,9 @@ class Workspace(QObject):
         if sheet is self.current:
             self.choose(self.sheets[min(position, len(self.sheets) - 1)] if self.sheets else None)
         self.sheets_changed.emit()
+        # These hold the sheet, with its history and its run, where the collector cannot see.
+        for signal in (*_RELAYED, "standing_changed", *([] if sheet.read_only else ["renamed"])):
+            getattr(sheet, signal).disconnect()
 
     def _unsettle(self, sheet: Sheet) -> None:
         self._unsettled.add(sheet)
