@@ -10,7 +10,7 @@ from plait.diffing.fields import kind_of, syntax_of
 from plait.diffing.gates import Gate, Routes, gates_of
 from plait.diffing.showing import showing_concerns
 from plait.diffing.workflows import Comparison
-from plait.wording import count
+from plait_engine.language import counted, tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import PlannedNode
 from plait_engine.planning.plan import TRIGGER
@@ -51,12 +51,17 @@ class Approvals:
         for (level, code, _), group in alike.items():
             yield from group[:_MOST_ALIKE]
             if rest := [concern.node for concern in group[_MOST_ALIKE:] if code in _SPREADING]:
-                more = f"{count(len(rest), 'more write')}: {quoted(rest)}"
-                yield Concern(level, code, f"{group[0].message} The same change reaches {more}.")
+                more = counted(len(rest), tr("{n:,} more write"), tr("{n:,} more writes"))
+                reach = tr("The same change reaches {more}: {rest}.", more=more, rest=quoted(rest))
+                yield Concern(level, code, f"{group[0].message} {reach}")
             else:
                 yield from group[_MOST_ALIKE:]
         for approvals, names in freed.items():
-            message = f"These do not write, and no longer wait for {self._named(approvals)}: {quoted(names)}."
+            message = tr(
+                "These do not write, and no longer wait for {approvals}: {names}.",
+                approvals=self._named(approvals),
+                names=quoted(names),
+            )
             yield Concern("note", "read-unguarded", message, names[0])
         for name, change in found.nodes.items():
             if change.status == "changed" and found.new.nodes[name].is_approval:
@@ -70,7 +75,12 @@ class Approvals:
             yield Concern("risk", "approval-lost", loss, name)
             return
         if gained := now.approvals & ~was.approvals or (0 if was.nearest else now.nearest):
-            yield Concern("safer", "approval-gained", f"'{name}' is now behind {self._named(gained)}.", name)
+            yield Concern(
+                "safer",
+                "approval-gained",
+                tr("'{name}' is now behind {gained}.", name=name, gained=self._named(gained)),
+                name,
+            )
         if was.nearest and now.nearest:
             guarded, guarding = self.routes.nodes(was.nearest), self.routes.nodes(now.nearest)
             yield from self._passes_covered(planned, guarded, guarding)
@@ -80,9 +90,13 @@ class Approvals:
                 yield from showing_concerns(found, name, guarded, guarding)
         lost = self.routes.within(was.routes & ~now.routes & ~self.routes.approving)
         if tests := {node for node, key in lost if key not in ("", ERROR_ROUTE) and not self._asks(node)}:
-            message = f"'{name}' writes, and no longer depends on {quoted(tests)}."
+            message = tr("'{name}' writes, and no longer depends on {tests}.", name=name, tests=quoted(tests))
             if flipped := tests & self.routes.nodes(now.routes & ~was.routes):
-                message = f"'{name}' writes, and is now on another route of {quoted(flipped)}."
+                message = tr(
+                    "'{name}' writes, and is now on another route of {flipped}.",
+                    name=name,
+                    flipped=quoted(flipped),
+                )
             yield Concern("note" if now.nearest else "risk", "condition-lost", message, name)
 
     def _asks(self, name: str) -> bool:
@@ -94,16 +108,37 @@ class Approvals:
         if not shortcuts and (was.is_exact or (now.nearest and not others)):
             return None
         if not now.nearest:
-            return f"'{name}' is no longer behind {named(was.nearest or lost)}. It can run with no approval."
+            return tr(
+                "'{name}' is no longer behind {names}. It can run with no approval.",
+                name=name,
+                names=named(was.nearest or lost),
+            )
         if lost & ~now.nearest:
-            left = f"It now waits for {'one of ' * bool(now.optional)}{named(now.nearest)}."
-            return f"'{name}' is no longer behind {named(lost)}. {left}"
+            nearest = named(now.nearest)
+            left = (
+                tr("It now waits for one of {nearest}.", nearest=nearest)
+                if now.optional
+                else tr("It now waits for {nearest}.", nearest=nearest)
+            )
+            return tr("'{name}' is no longer behind {lost}. {left}", name=name, lost=named(lost), left=left)
         if others:
-            return f"'{name}' can now be approved by {named(others)}, in place of {named(was.nearest)}."
+            return tr(
+                "'{name}' can now be approved by {others}, in place of {nearest}.",
+                name=name,
+                others=named(others),
+                nearest=named(was.nearest),
+            )
         if lost:
-            return f"'{name}' needed {named(was.approvals)}. Now one of {named(now.nearest)} is enough."
-        return (
-            f"'{name}' can now run with only the approval of {named(min(shortcuts))}, which was not enough."
+            return tr(
+                "'{name}' needed {approvals}. Now one of {nearest} is enough.",
+                name=name,
+                approvals=named(was.approvals),
+                nearest=named(now.nearest),
+            )
+        return tr(
+            "'{name}' can now run with only the approval of {names}, which was not enough.",
+            name=name,
+            names=named(min(shortcuts)),
         )
 
     def _passes_covered(
@@ -115,24 +150,35 @@ class Approvals:
             earlier = filter(None, map(found.old_node, guarded))
             was_inside = all(loop in map(found.name, loops_around(approval)) for approval in earlier)
             if was_inside and not all(loop in loops_around(found.new.nodes[one]) for one in guarding):
-                message = (
-                    f"'{name}' was approved for each pass of '{loop}'. One approval now covers them all."
+                message = tr(
+                    "'{name}' was approved for each pass of '{loop}'. One approval now covers them all.",
+                    name=name,
+                    loop=loop,
                 )
                 yield Concern("risk", "approval-once", message, name)
 
     def _of_approval(self, planned: PlannedNode, edited: set[str]) -> Iterator[Concern]:
         name, editable = planned.id, planned.data.get("editable")
         if "editable" in edited and editable and self.found.before[name].data.get("editable") is not True:
-            message = f"'{name}' is now editable, so its approver can change the data that it passes on."
+            message = tr(
+                "'{name}' is now editable, so its approver can change the data that it passes on.", name=name
+            )
             yield Concern("risk", "approval-editable", message, name)
         elif "editable" in edited and not editable:
-            yield Concern("safer", "approval-editable", f"'{name}' is no longer editable.", name)
+            yield Concern(
+                "safer", "approval-editable", tr("'{name}' is no longer editable.", name=name), name
+            )
         if edited & {"message", "data"}:
-            yield Concern("note", "approval-reworded", f"'{name}' shows its approver something else.", name)
+            yield Concern(
+                "note",
+                "approval-reworded",
+                tr("'{name}' shows its approver something else.", name=name),
+                name,
+            )
 
     @cached_property
     def _changed_tests(self) -> dict[str, str]:
-        """With the words for what changed: the test itself, or a plain value that it reads."""
+        """Each with a sentence on the changed value that it reads, or none if it changed itself."""
         found, nodes = self.found, self.found.new.nodes
         readers: dict[tuple[str, str | None], list[tuple[str, str]]] = defaultdict(list)
         for link in (link for link in found.new.links if link.kind == "data" and link.target in nodes):
@@ -144,17 +190,15 @@ class Approvals:
         for change in (one for one in found.changes if one.status == "changed"):
             name = change.name
             if change.subject == "input" and "default" in change.fields:
-                causes[TRIGGER, name] = f"The default of the input '{name}'"
+                causes[TRIGGER, name] = tr("The default of the input '{name}' changed.", name=name)
             elif change.subject == "node" and any(_is_test(nodes[name], key) for key in change.fields):
-                tests[name] = f"The test of '{name}' changed. It"
+                tests[name] = ""
             elif change.subject == "node" and change.type in _PLAIN and change.fields & _VALUES:
-                causes[name, None] = f"The value of '{name}'"
+                causes[name, None] = tr("The value of '{name}' changed.", name=name)
         for source in (queue := list(causes)):
             for reader, key in readers[source]:
                 if _is_test(nodes[reader], key):
-                    tests.setdefault(
-                        reader, f"{causes[source]} changed. The test of '{reader}' reads it, and"
-                    )
+                    tests.setdefault(reader, causes[source])
                 elif nodes[reader].data.get("type") in _PLAIN and (reader, None) not in causes:
                     causes[reader, None] = causes[source]
                     queue.append((reader, None))
@@ -162,11 +206,30 @@ class Approvals:
 
     def _of_test(self, name: str, cause: str) -> Iterator[Concern]:
         unasked, approvals = self._decided_by[name]
-        words = f"{cause} decides when {quoted(unasked)} can write"
-        if unasked and approvals:
-            yield Concern("risk", "threshold-changed", f"{words} without {quoted(approvals)}.", name)
-        elif unasked:
-            yield Concern("note", "condition-changed", f"{words}.", name)
+        if not unasked:
+            return
+        when = (
+            tr(
+                "when {unasked} can write without {approvals}",
+                unasked=quoted(unasked),
+                approvals=quoted(approvals),
+            )
+            if approvals
+            else tr("when {unasked} can write", unasked=quoted(unasked))
+        )
+        if cause:
+            message = tr(
+                "{cause} The test of '{name}' reads it, and decides {when}.",
+                cause=cause,
+                name=name,
+                when=when,
+            )
+        else:
+            message = tr("The test of '{name}' changed. It decides {when}.", name=name, when=when)
+        if approvals:
+            yield Concern("risk", "threshold-changed", message, name)
+        else:
+            yield Concern("note", "condition-changed", message, name)
 
     @cached_property
     def _decided_by(self) -> dict[str, tuple[set[str], set[str]]]:

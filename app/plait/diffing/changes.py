@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import UNSET, Struct, UnsetType
 
 from plait_engine.errors import Diagnostic
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 Status: TypeAlias = Literal["added", "removed", "changed"]
@@ -91,5 +92,5 @@ def status_of(has_old: object, has_new: object) -> Status:
 def quoted(names: object, most: int = 8) -> str:
     """One name or several, for a sentence."""
     every = sorted(map(str, names)) if isinstance(names, set | frozenset | list | tuple) else [str(names)]
-    rest = f" and {len(every) - most} more" if len(every) > most else ""
-    return ", ".join(f"'{name}'" for name in every[:most]) + rest
+    shown = ", ".join(tr("'{name}'", name=name) for name in every[:most])
+    return tr("{names} and {n} more", names=shown, n=len(every) - most) if len(every) > most else shown

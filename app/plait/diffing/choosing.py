@@ -8,9 +8,10 @@ from plait import git
 from plait.diffing.sides import WORKING_TREE, Commit, Side
 from plait.folders import SETTINGS_FILE, find_root, name_in
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 
-_FORMS = "Give two files, two folders, or up to two git revisions and then a path."
-_DEEPEN = (
+_FORMS = sayable("Give two files, two folders, or up to two git revisions and then a path.")
+_DEEPEN = sayable(
     "This is a shallow clone. Fetch the whole history, in GitHub Actions with fetch-depth: 0, or with "
     "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
 )
@@ -37,15 +38,28 @@ def at_revision(revision: str, now: Side) -> Side:
 def commit_of(revision: str, folder: Path) -> tuple[str, str]:
     """A label and a hash. `A...B` stands for the commit at which B left A."""
     if not git.is_repository(folder):
-        raise _refusal(f"This is in no git repository, so there is no {revision} to compare with. {_FORMS}")
+        raise _refusal(
+            tr(
+                "This is in no git repository, so there is no {revision} to compare with. {forms}",
+                revision=revision,
+                forms=tr(_FORMS),
+            )
+        )
     first, dots, second = revision.partition("...")
     commit = _commit(first or "HEAD", folder)
     if dots:
         base = git.merge_base(folder, commit, _commit(second or "HEAD", folder))
         if base is None:
-            mend = f" {_DEEPEN}" * git.is_shallow(folder)
-            raise _refusal(f"{first} and {second or 'HEAD'} have no commit in common here.{mend}")
-        return f"{first or 'HEAD'} (merge base {base[:7]})", base
+            mend = f" {tr(_DEEPEN)}" * git.is_shallow(folder)
+            raise _refusal(
+                tr(
+                    "{first} and {second} have no commit in common here.{mend}",
+                    first=first,
+                    second=second or "HEAD",
+                    mend=mend,
+                )
+            )
+        return tr("{first} (merge base {base})", first=first or "HEAD", base=base[:7]), base
     return revision, commit
 
 
@@ -53,9 +67,11 @@ def _commit(revision: str, folder: Path) -> str:
     if commit := git.commit_named(folder, revision):
         return commit
     if revision == "HEAD":
-        raise _refusal("Nothing is committed yet, so there is no HEAD to compare with.")
-    mend = _DEEPEN if git.is_shallow(folder) else "Check its spelling, or fetch it first."
-    raise _refusal(f"'{revision}' is no file, folder or git revision. {mend}")
+        raise _refusal(tr("Nothing is committed yet, so there is no HEAD to compare with."))
+    mend = tr(_DEEPEN) if git.is_shallow(folder) else tr("Check its spelling, or fetch it first.")
+    raise _refusal(
+        tr("'{revision}' is no file, folder or git revision. {mend}", revision=revision, mend=mend)
+    )
 
 
 def _two_paths(old: Side, new: Side) -> tuple[Side, Side]:

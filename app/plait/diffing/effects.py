@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from plait.diffing.fields import kind_of
 from plait_engine.fields import Effect as EffectMarker
+from plait_engine.language import tr
 from plait_engine.node import marked
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.planning.offering import offers_at, plans_under
@@ -14,6 +15,12 @@ from plait_resources.tools.names import GROUPS, built_ins
 # A tool that states nothing writes, unless its server says otherwise when it is first called.
 Effect: TypeAlias = Literal["readonly", "unstated", "write", "destructive"]
 RANKS: dict[str | None, int] = {"readonly": 0, None: 1, "unstated": 1, "write": 2, "destructive": 3}
+
+
+def what_it_does(effect: str | None) -> str:
+    """To follow a name, for one that may do more than read."""
+    does = {"write": tr("writes"), "destructive": tr("is destructive")}
+    return does.get(effect or "", tr("may write"))
 
 
 def effect_of_tool(tool: str, settings: Settings) -> Effect:

@@ -9,6 +9,7 @@ from plait.diffing.effects import Effects, loops_around
 from plait.diffing.fields import own_fields
 from plait.diffing.workflows import Comparison
 from plait_engine.fields import id_list
+from plait_engine.language import tr
 from plait_engine.values import Json, is_number
 
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
@@ -53,7 +54,9 @@ def loosened(found: Comparison, effects: Effects) -> Iterator[Concern]:
         was = found.old.document.get(("workflow", "inputs", change.renamed_from or change.name))
         now = found.new.document.get(("workflow", "inputs", change.name))
         if bounds := set(bounds_loosened(was, now)):
-            message = f"The input '{change.name}' has a looser {quoted(bounds)}, or none."
+            message = tr(
+                "The input '{name}' has a looser {bounds}, or none.", name=change.name, bounds=quoted(bounds)
+            )
             yield Concern("note", "bound-loosened", message)
     relisted = set()
     for name, change in found.nodes.items():
@@ -62,21 +65,40 @@ def loosened(found: Comparison, effects: Effects) -> Iterator[Concern]:
         planned = found.new.nodes[name]
         old, new = found.old_fields(found.before[name]), own_fields(planned)
         if bounds := set(bounds_loosened(old.get("output_schema"), new.get("output_schema"))):
-            message = f"The result of '{name}' has a looser {quoted(bounds)}, or none."
+            message = tr(
+                "The result of '{name}' has a looser {bounds}, or none.", name=name, bounds=quoted(bounds)
+            )
             yield Concern("note", "bound-loosened", message, name)
         if "filter" in change.fields and new.get("type") == "retrieve" and old.get("filter"):
             if lost := names_in(old["filter"]) - names_in(new.get("filter")):
-                message = f"'{name}' no longer filters by {quoted(lost)}, so it can find other documents."
+                message = tr(
+                    "'{name}' no longer filters by {lost}, so it can find other documents.",
+                    name=name,
+                    lost=quoted(lost),
+                )
                 yield Concern("risk", "filter-lost", message, name)
             elif any(edit.field.startswith("filter") and edit.old is not UNSET for edit in change.edits):
-                yield Concern("note", "filter-changed", f"'{name}' filters documents by another value.", name)
+                yield Concern(
+                    "note",
+                    "filter-changed",
+                    tr("'{name}' filters documents by another value.", name=name),
+                    name,
+                )
         lost = names_in(old.get("after")) - planned.waits_for.keys()
         if lost and effects.writes(planned) and not planned.guards:
-            message = f"'{name}' writes, and no longer has {quoted(lost)} in 'after', to succeed first."
+            message = tr(
+                "'{name}' writes, and no longer has {lost} in 'after', to succeed first.",
+                name=name,
+                lost=quoted(lost),
+            )
             yield Concern("note", "order-lost", message, name)
         if "over" in change.fields:
             relisted.add(name)
     for name, planned in found.new.nodes.items() if relisted else ():
         if effects.writes(planned) and not planned.guards and (loops := relisted & {*loops_around(planned)}):
-            message = f"'{name}' writes with no approval, and {quoted(loops)} now goes over another list."
+            message = tr(
+                "'{name}' writes with no approval, and {loops} now goes over another list.",
+                name=name,
+                loops=quoted(loops),
+            )
             yield Concern("note", "list-changed", message, name)

@@ -9,13 +9,29 @@ from typing import Literal, NamedTuple
 from msgspec import UNSET
 
 from plait.diffing.changes import Change, Concern, Diff, Edit, FileDiff
-from plait.history.differences import word_by_word
-from plait.wording import count
+from plait.history.differences import shortened, word_by_word
+from plait_engine.language import counted, sayable, tr
 from plait_engine.values import Json, as_text, excerpt, to_json
 
 SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 HEADINGS = {"risk": "Safety risks", "note": "Worth a look", "safer": "Safer than before"}
 UNREADABLE = "The old version cannot be read, so it is not compared."
+_STATUSES = {"added": sayable("added"), "removed": sayable("removed"), "changed": sayable("changed")}
+_TALLIES = {
+    "added": sayable("{n:,} added"),
+    "removed": sayable("{n:,} removed"),
+    "changed": sayable("{n:,} changed"),
+    "renamed": sayable("{n:,} renamed"),
+    "moved": sayable("{n:,} moved"),
+}
+_SUBJECTS = {
+    "node": sayable("node"),
+    "input": sayable("input"),
+    "output": sayable("output"),
+    "workflow": sayable("workflow"),
+    "setting": sayable("setting"),
+    "skill": sayable("skill"),
+}
 _CONTEXT = 60
 _LONGEST = 2000
 _MOST_PIECES = 300
@@ -30,58 +46,56 @@ class Piece(NamedTuple):
 
 def verdict(diff: Diff) -> str:
     if not diff.files:
-        return "No workflow, setting or skill has changed, unless in layout, comments or formatting."
-    risks = count(len(diff.risks), "safety risk") if diff.risks else "No safety risks"
-    return f"{risks}. {count(len(diff.files), 'file')} changed."
+        return tr("No workflow, setting or skill has changed, unless in layout, comments or formatting.")
+    risks = counted(len(diff.risks), tr("{n:,} safety risk."), tr("{n:,} safety risks."))
+    files = counted(len(diff.files), tr("{n:,} file changed."), tr("{n:,} files changed."))
+    return " ".join([risks if diff.risks else tr("No safety risks."), files])
 
 
 def place_of(concern: Concern) -> str:
     return ":".join(str(part) for part in (concern.file, concern.line) if part)
 
 
-def doings(change: Change) -> list[str]:
+def _doings(change: Change) -> list[str]:
     """What happened to it, besides its edits."""
-    words: list[str] = [change.status] if change.status != "changed" else []
+    words = [tr(_STATUSES[change.status])] if change.status != "changed" else []
     if change.renamed_from:
-        words.append(f"renamed from '{change.renamed_from}'")
+        words.append(tr("renamed from '{renamed_from}'", renamed_from=change.renamed_from))
     if (move := change.moved) and change.status == "added":
-        words = [f"added in '{move.new}'"]
+        words = [tr("added in '{new}'", new=move.new)]
+    elif move and move.old and move.new:
+        words.append(tr("moved out of '{old}' and into '{new}'", old=move.old, new=move.new))
     elif move:
-        steps = [f"out of '{move.old}'"] * bool(move.old) + [f"into '{move.new}'"] * bool(move.new)
-        words.append(f"moved {' and '.join(steps)}")
-    return words or ["changed"]
+        words.append(
+            tr("moved out of '{old}'", old=move.old) if move.old else tr("moved into '{new}'", new=move.new)
+        )
+    return words or [tr("changed")]
 
 
 def headline(change: Change) -> str:
-    kind = change.type if change.subject == "node" else change.subject
-    return f"'{change.name}' ({kind or 'node'}): {', '.join(doings(change))}"
+    kind = (change.subject == "node" and change.type) or tr(_SUBJECTS[change.subject])
+    doings = ", ".join(_doings(change))
+    return tr("'{name}' ({kind}): {doings}", name=change.name, kind=kind, doings=doings)
 
 
 def tally(file: FileDiff) -> str:
     if file.status != "changed":
-        return file.status
+        return tr(_STATUSES[file.status])
     kinds = Counter(
         "renamed" if one.renamed_from else "moved" if one.moved and one.status == "changed" else one.status
         for one in file.changes
     )
-    parts = [f"moved from {file.renamed_from}"] * bool(file.renamed_from)
-    parts += [f"{number:,} {kind}" for kind, number in kinds.items()]
-    parts += [count(len(file.problems), "problem")] * bool(file.problems)
-    return ", ".join(parts) or ("changed" if file.kind == "other" or file.old_problems else "affected")
+    parts = [tr("moved from {renamed_from}", renamed_from=file.renamed_from)] * bool(file.renamed_from)
+    parts += [tr(_TALLIES[kind], n=number) for kind, number in kinds.items()]
+    parts += [counted(len(file.problems), tr("{n:,} problem"), tr("{n:,} problems"))] * bool(file.problems)
+    return ", ".join(parts) or (
+        tr("changed") if file.kind == "other" or file.old_problems else tr("affected")
+    )
 
 
 def shown_edits(change: Change) -> list[Edit]:
     """What a removed thing said is in the old version, for whoever wants it."""
     return [] if change.status == "removed" else change.edits
-
-
-def _shortened(text: str, room: int) -> str:
-    half = room // 2
-    return (
-        text
-        if len(text) <= room + 40
-        else f"{text[:half]} … {len(text) - 2 * half:,} more characters … {text[-half:]}"
-    )
 
 
 def _is_names(value: Json) -> bool:
@@ -96,7 +110,7 @@ def pieces_of(edit: Edit) -> list[Piece]:
     """Both values in one run of text."""
     old, new = edit.old, edit.new
     if old == new and type(old) is type(new) and "[secret]" in to_json(old):
-        return [Piece("a secret that is written out here has changed")]
+        return [Piece(tr("a secret that is written out here has changed"))]
     if _is_names(old) and _is_names(new) and set(old or ()) != set(new or ()):
         before, after = dict.fromkeys(old or ()), dict.fromkeys(new or ())
         kept = [name for name in before if name in after]
@@ -106,13 +120,13 @@ def pieces_of(edit: Edit) -> list[Piece]:
             return _capped([part for item in items for part in (Piece(", "), item)][1:])
     if old is UNSET or new is UNSET:
         return [
-            Piece(_shortened(_text(new if old is UNSET else old), _LONGEST), "new" if old is UNSET else "old")
+            Piece(shortened(_text(new if old is UNSET else old), _LONGEST), "new" if old is UNSET else "old")
         ]
     if type(old) is not type(new):
         return [
-            Piece(_shortened(to_json(old), _LONGEST), "old"),
+            Piece(shortened(to_json(old), _LONGEST), "old"),
             Piece(" → "),
-            Piece(_shortened(to_json(new), _LONGEST), "new"),
+            Piece(shortened(to_json(new), _LONGEST), "new"),
         ]
     before_text, after_text = _text(old), _text(new)
     if _ONE_WORD.fullmatch(before_text) and _ONE_WORD.fullmatch(after_text):
@@ -144,12 +158,12 @@ def _words(old: str, new: str) -> Iterator[Piece]:
         for piece in (Piece(before, "old"), Piece(after, "new")):
             if piece.text:
                 visible = piece.text.translate(_SPACES) if piece.text.isspace() else piece.text
-                yield piece._replace(text=_shortened(visible, _LONGEST))
+                yield piece._replace(text=shortened(visible, _LONGEST))
 
 
 def _capped(pieces: Iterable[Piece]) -> list[Piece]:
     every = list(pieces)
-    return every[:_MOST_PIECES] + [Piece(" … and more, which --json has")] * (len(every) > _MOST_PIECES)
+    return every[:_MOST_PIECES] + [Piece(tr(" … and more, which --json has"))] * (len(every) > _MOST_PIECES)
 
 
 def one_line(text: str) -> str:

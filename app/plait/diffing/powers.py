@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from plait.checking import connections_of
 from plait.diffing.changes import Concern, quoted
-from plait.diffing.effects import RANKS, Effects, effect_of_tool, loops_around
+from plait.diffing.effects import RANKS, Effects, effect_of_tool, loops_around, what_it_does
 from plait.diffing.fields import Fields, kind_of, own_fields
 from plait.diffing.loosening import is_raised, names_in
 from plait.diffing.settings import hosts_of_model
 from plait.diffing.workflows import Comparison
+from plait_engine.language import sayable, tr
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.skills import ACT
 from plait_engine.values import as_text
@@ -21,10 +22,12 @@ from plait_nodes.http import Http
 _TARGETS = {"type", "tool", "method", "url", "path"}
 # Without any login, which stands before the host.
 _ORIGIN = re.compile(r"(https?://)?(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
-_PUBLIC, _PRIVATE = "any public address", "any private address"
+_PUBLIC, _PRIVATE = sayable("any public address"), sayable("any private address")
 _CODE = {"code", "file", "python"}
-_CEILINGS = {"max_steps": "steps", "max_iterations": "passes"}
-_DOES = {"unstated": "may write", "write": "writes", "destructive": "is destructive"}
+_CEILINGS = {
+    "max_steps": sayable("'{name}' may now take {now} steps, where it had {was}."),
+    "max_iterations": sayable("'{name}' may now take {now} passes, where it had {was}."),
+}
 
 
 def _stated_effects(agent: Fields) -> Fields:
@@ -40,7 +43,7 @@ def _action(planned: PlannedNode) -> str:
         if action
         else planned.data.get("tool") or planned.data.get("skill") or planned.data.get("type")
     )
-    return "its own Python code" if "code" in planned.data else quoted(name)
+    return tr("its own Python code") if "code" in planned.data else quoted(name)
 
 
 def _reach(node: object) -> set[str]:
@@ -55,6 +58,10 @@ def _reach(node: object) -> set[str]:
     return places
 
 
+def _named(places: set[str]) -> str:
+    return quoted({tr(place) if place in (_PUBLIC, _PRIVATE) else place for place in places})
+
+
 class Powers:
     def __init__(self, found: Comparison, effects: Effects) -> None:
         self.found, self.effects, self.settings = found, effects, effects.settings
@@ -65,7 +72,10 @@ class Powers:
             if change.status == "removed":
                 if self.effects.writes(gone := found.removed[name]):
                     yield Concern(
-                        "note", "write-removed", f"'{name}' is gone, and with it {_action(gone)}.", name
+                        "note",
+                        "write-removed",
+                        tr("'{name}' is gone, and with it {gone}.", name=name, gone=_action(gone)),
+                        name,
                     )
                 continue
             was, now = found.before.get(name), found.new.nodes[name]
@@ -75,7 +85,11 @@ class Powers:
             yield from self._of_request(was, now)
             yield from self._of_agent(name, old, new)
             if new.get("type") == "code" and edited & _CODE:
-                message = f"'{name}' runs {'other' if was else 'new'} Python code, which is in no sandbox."
+                message = (
+                    tr("'{name}' runs other Python code, which is in no sandbox.", name=name)
+                    if was
+                    else tr("'{name}' runs new Python code, which is in no sandbox.", name=name)
+                )
                 yield Concern("risk", "code-changed", message, name)
             if was:
                 yield from self._of_repeats(was, now, old, new)
@@ -89,16 +103,33 @@ class Powers:
         name, effect, earlier = now.id, self.effects.of(now), self.effects.of(was) if was else "readonly"
         if now.data.get("type") == "agent" or now.skills:
             return
+        does = what_it_does(effect)
         if effect != "readonly" and (was is None or edited & _TARGETS):
-            guard = f"It is behind {quoted(now.guards)}." if now.guards else "No approval is before it."
+            guard = (
+                tr("It is behind {guards}.", guards=quoted(now.guards))
+                if now.guards
+                else tr("No approval is before it.")
+            )
             if was is None:
-                message = f"'{name}' is new, and {_DOES[effect]}: {_action(now)}. {guard}"
+                message = tr(
+                    "'{name}' is new, and {does}: {now}. {guard}",
+                    name=name,
+                    does=does,
+                    now=_action(now),
+                    guard=guard,
+                )
             else:
-                swap = f"{_action(now)} in place of {_action(was)}"
-                message = f"'{name}' {_DOES[effect]}, and now does {swap}. {guard}"
+                message = tr(
+                    "'{name}' {does}, and now does {now} in place of {was}. {guard}",
+                    name=name,
+                    does=does,
+                    now=_action(now),
+                    was=_action(was),
+                    guard=guard,
+                )
             yield Concern("risk", "new-write", message, name)
         elif effect != "readonly" and not now.guards and edited & {"args", "body", "query", "headers"}:
-            message = f"'{name}' {_DOES[effect]} with no approval, and its arguments changed."
+            message = tr("'{name}' {does} with no approval, and its arguments changed.", name=name, does=does)
             yield Concern("note", "arguments-changed", message, name)
         is_lowered = "side_effect" in edited and RANKS[effect] < RANKS[earlier]
         if effect == "readonly" and (
@@ -109,14 +140,25 @@ class Powers:
             return
         elif is_lowered:
             result = (
-                "Plait no longer insists on an approval before it."
+                tr("Plait no longer insists on an approval before it.")
                 if earlier == "destructive"
-                else "Plait may now repeat it unasked."
+                else tr("Plait may now repeat it unasked.")
             )
-            message = f"The side effect of '{name}' is lowered from {earlier} to {effect}. {result}"
+            message = tr(
+                "The side effect of '{name}' is lowered from {earlier} to {effect}. {result}",
+                name=name,
+                earlier=earlier,
+                effect=effect,
+                result=result,
+            )
             yield Concern("risk", "effect-lowered", message, name)
         elif RANKS[effect] > RANKS[earlier] and not edited & _TARGETS:
-            message = f"The side effect of '{name}' is raised from {earlier} to {effect}."
+            message = tr(
+                "The side effect of '{name}' is raised from {earlier} to {effect}.",
+                name=name,
+                earlier=earlier,
+                effect=effect,
+            )
             yield Concern("safer", "effect-raised", message, name)
 
     def _of_claim(self, was: PlannedNode | None, now: PlannedNode) -> Iterator[Concern]:
@@ -129,11 +171,20 @@ class Powers:
         if is_tool and effect_of_tool(str(now.data.get("tool")), self.settings) == "readonly":
             return
         if was:
-            swap = f"{_action(now)} in place of {_action(was)}"
-            message = f"'{name}' now does {swap}, and is said to only read. Plait takes that on trust."
+            message = tr(
+                "'{name}' now does {now} in place of {was}, and is said to only read. Plait takes that on "
+                "trust.",
+                name=name,
+                now=_action(now),
+                was=_action(was),
+            )
             yield Concern("risk", "effect-lowered", message, name)
             return
-        message = f"'{name}' is new, and is said to only read: {_action(now)}. Plait takes that on trust."
+        message = tr(
+            "'{name}' is new, and is said to only read: {now}. Plait takes that on trust.",
+            name=name,
+            now=_action(now),
+        )
         if method in ("PUT", "PATCH", "DELETE"):
             yield Concern("risk", "effect-lowered", message, name)
         else:
@@ -147,21 +198,30 @@ class Powers:
         if _PUBLIC in before:
             gained &= {_PRIVATE}
         if gained:
-            message = f"'{name}' can now send requests to {quoted(gained)}."
+            message = tr("'{name}' can now send requests to {gained}.", name=name, gained=_named(gained))
             if lost := before - _reach(new):
-                message += f" Before, that was {quoted(lost)}."
+                message += " " + tr("Before, that was {lost}.", lost=_named(lost))
             yield Concern("risk", "host-changed", message, name)
         if secrets := set(new.secrets).difference(old.secrets if isinstance(old, Http) else ()):
-            message = f"'{name}' now sends the secret {quoted(secrets)} to {quoted(_reach(new))}."
+            message = tr(
+                "'{name}' now sends the secret {secrets} to {names}.",
+                name=name,
+                secrets=quoted(secrets),
+                names=_named(_reach(new)),
+            )
             yield Concern("risk", "secret-sent", message, name)
 
     def _of_agent(self, name: str, old: Fields, new: Fields) -> Iterator[Concern]:
         before, after = names_in(old.get("auto_approve")), names_in(new.get("auto_approve"))
         if after - before:
-            message = f"'{name}' may now call {quoted(after - before)} without asking."
+            message = tr(
+                "'{name}' may now call {names} without asking.", name=name, names=quoted(after - before)
+            )
             yield Concern("risk", "auto-approve-widened", message, name)
         if before - after:
-            message = f"'{name}' may no longer call {quoted(before - after)} without asking."
+            message = tr(
+                "'{name}' may no longer call {names} without asking.", name=name, names=quoted(before - after)
+            )
             yield Concern("safer", "auto-approve-narrowed", message, name)
         if new.get("type") != "agent":
             return
@@ -171,36 +231,39 @@ class Powers:
             usual = effect_of_tool(tool, self.settings)
             was, now = str(stated.get(tool, usual)), str(stating.get(tool, usual))
             if RANKS.get(now, 1) < RANKS.get(was, 1):
-                message = (
-                    f"For the agent '{name}', the side effect of '{tool}' is lowered from {was} to {now}."
+                message = tr(
+                    "For the agent '{name}', the side effect of '{tool}' is lowered from {was} to {now}.",
+                    name=name,
+                    tool=tool,
+                    was=was,
+                    now=now,
                 )
-                yield Concern(
-                    "risk",
-                    "effect-lowered",
-                    message + " Its calls need no approval." * (now == "readonly"),
-                    name,
-                )
+                if now == "readonly":
+                    message += " " + tr("Its calls need no approval.")
+                yield Concern("risk", "effect-lowered", message, name)
         offered = names_in(old.get("tools"))
         fresh = (tool for tool in tools if not {tool, f"{tool.partition('.')[0]}.*"} & offered)
         gained = {tool for tool in fresh if effect_of_tool(tool, self.settings) != "readonly"}
         if gained := (gained | names_in(new.get("skills")) - names_in(old.get("skills"))) - after:
-            message = (
-                f"The agent '{name}' is now offered {quoted(gained)}. A call that writes waits for approval."
+            message = tr(
+                "The agent '{name}' is now offered {gained}. A call that writes waits for approval.",
+                name=name,
+                gained=quoted(gained),
             )
             yield Concern("note", "tools-widened", message, name)
 
     def _of_repeats(self, was: PlannedNode, now: PlannedNode, old: Fields, new: Fields) -> Iterator[Concern]:
         name = now.id
-        for key, what in _CEILINGS.items():
+        for key, sentence in _CEILINGS.items():
             if key in old and key in new and is_raised(old[key], new[key]):
-                message = (
-                    f"'{name}' may now take {as_text(new[key])} {what}, where it had {as_text(old[key])}."
-                )
+                message = tr(sentence, name=name, now=as_text(new[key]), was=as_text(old[key]))
                 yield Concern("note", "limit-raised", message, name)
         if "act_from" in {**old, **new} and is_raised(new.get("act_from", ACT), old.get("act_from", ACT)):
-            yield Concern("note", "confidence-lowered", f"'{name}' now acts when it is less sure.", name)
+            yield Concern(
+                "note", "confidence-lowered", tr("'{name}' now acts when it is less sure.", name=name), name
+            )
         if self.effects.writes(now) and is_raised(old.get("retry", 0), new.get("retry", 0)):
-            message = f"'{name}' writes, and is now tried again more often after an error."
+            message = tr("'{name}' writes, and is now tried again more often after an error.", name=name)
             yield Concern("note", "write-retried", message, name)
 
     def _of_skills(self) -> Iterator[Concern]:
@@ -210,7 +273,11 @@ class Powers:
             if now.skills and now.data.get("type") != "agent":
                 earlier = effects.writing_skills(found.before[name]) if name in found.before else {}
                 if gained := effects.writing_skills(now).keys() - earlier.keys():
-                    message = f"'{name}' can now run the skill {quoted(set(gained))}, which can write."
+                    message = tr(
+                        "'{name}' can now run the skill {names}, which can write.",
+                        name=name,
+                        names=quoted(set(gained)),
+                    )
                     yield Concern("risk", "new-write", message, name)
 
     def _of_pins(self, name: str) -> Iterator[Concern]:
@@ -230,7 +297,11 @@ class Powers:
             if now.scope.owner and self.effects.writes(now):
                 earlier = set(map(found.name, loops_around(was)))
                 if loops := set(loops_around(now)) - earlier:
-                    message = f"'{name}' writes, and now runs for each pass of {quoted(loops)}."
+                    message = tr(
+                        "'{name}' writes, and now runs for each pass of {loops}.",
+                        name=name,
+                        loops=quoted(loops),
+                    )
                     yield Concern("risk", "write-repeated", message, name)
 
     def _hosts(self, planned: PlannedNode) -> Iterator[str]:
@@ -248,24 +319,42 @@ class Powers:
                     known.update(host for old in found.old.nodes.values() for host in self._hosts(old))
                 if fresh := hosts - known:
                     known |= fresh
-                    message = f"'{name}' sends prompts to {quoted(fresh)}, which this workflow did not use."
+                    message = tr(
+                        "'{name}' sends prompts to {fresh}, which this workflow did not use.",
+                        name=name,
+                        fresh=quoted(fresh),
+                    )
                     yield Concern("risk", "host-changed", message, name)
 
     @staticmethod
     def _of_limits(old: Plan, new: Plan) -> Iterator[Concern]:
         if not (old.document.data and new.document.data):
             return
-        for field, what in (("cost_usd", "${:g}"), ("tokens", "{:,} tokens")):
+        for field, what in (("cost_usd", "${n:g}"), ("tokens", tr("{n:,} tokens"))):
             was, now = (getattr(plan.budget, field, None) for plan in (old, new))
             if was == now:
                 continue
             if now is None:
-                yield Concern("risk", "budget-removed", f"The budget of {what.format(was)} is gone.")
+                yield Concern(
+                    "risk", "budget-removed", tr("The budget of {amount} is gone.", amount=what.format(n=was))
+                )
             elif was is None or now < was:
-                yield Concern("safer", "budget-lowered", f"A run may now spend at most {what.format(now)}.")
+                yield Concern(
+                    "safer",
+                    "budget-lowered",
+                    tr("A run may now spend at most {amount}.", amount=what.format(n=now)),
+                )
             else:
-                message = f"The budget is raised from {what.format(was)} to {what.format(now)}."
+                message = tr(
+                    "The budget is raised from {amount} to {other}.",
+                    amount=what.format(n=was),
+                    other=what.format(n=now),
+                )
                 yield Concern("risk", "budget-raised", message)
         if new.timeout > old.timeout:
-            message = f"A run may now take {new.timeout:g} seconds, where it had {old.timeout:g}."
+            message = tr(
+                "A run may now take {timeout:g} seconds, where it had {other:g}.",
+                timeout=new.timeout,
+                other=old.timeout,
+            )
             yield Concern("note", "limit-raised", message)

@@ -16,10 +16,10 @@ from plait.diffing.settings import entries_in, setting_changes, setting_concerns
 from plait.diffing.sides import SKILLS, Side, is_under, projects_in
 from plait.diffing.workflows import Comparison
 from plait.folders import SETTINGS_FILE, is_workflow_file
-from plait.wording import count
 from plait_engine.collector import collector_paused
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import counted, tr
 from plait_engine.planning import Plan
 from plait_engine.planning.offering import plans_under
 from plait_engine.values import Json
@@ -40,7 +40,8 @@ def _are_new(now: list[Diagnostic], was: list[Diagnostic]) -> bool:
 
 def _concerns_of(file: FileDiff) -> Iterator[Concern]:
     if errors := [problem for problem in file.problems if problem.severity == "error"]:
-        message = f"The new version has {count(len(errors), 'error')}, so nothing is proved of it."
+        number = counted(len(errors), tr("{n:,} error"), tr("{n:,} errors"))
+        message = tr("The new version has {number}, so nothing is proved of it.", number=number)
         yield Concern("risk", "invalid", f"{message} {errors[0].message}", line=errors[0].line)
 
 
@@ -81,9 +82,11 @@ class _Project:
         """A caller's approver sees what goes into the call, and not what the called file makes of it."""
         if concern.code != "arguments-changed" or file.file not in self.approved:
             return concern
-        message = (
-            f"The arguments of '{concern.node}' changed. It writes after {self.approved[file.file]}, "
-            "whose approver is not shown them."
+        message = tr(
+            "The arguments of '{node}' changed. It writes after {approved}, whose approver is not shown "
+            "them.",
+            node=concern.node,
+            approved=self.approved[file.file],
         )
         return replace(concern, level="risk", code="approval-shows-other-data", message=message)
 
@@ -176,7 +179,7 @@ class _Project:
     def _new_secrets(now: list[Diagnostic], was: list[Diagnostic]) -> Iterator[Concern]:
         now, was = ([p for p in problems if p.code == "literal-secret"] for problems in (now, was))
         if len(now) > len(was):
-            message = (
+            message = tr(
                 "A secret is now written out in this file. Move it to .env, and replace the secret itself."
             )
             yield Concern("risk", "literal-secret", message, line=now[-1].line)
@@ -186,15 +189,22 @@ class _Project:
         for name, planned in found.new.nodes.items():
             if planned.callee and planned.guards:
                 for called in plans_under(planned.callee):
-                    self.approved.setdefault(called.file, f"{quoted(planned.guards)} in {found.new.file}")
+                    self.approved.setdefault(
+                        called.file,
+                        tr("{approvals} in {file}", approvals=quoted(planned.guards), file=found.new.file),
+                    )
             if isinstance(node := planned.reading.node, Code) and node.file and name in found.before:
-                message = f"This Python code changed, and '{name}' in {found.new.file} runs it in no sandbox."
+                message = tr(
+                    "This Python code changed, and '{name}' in {file} runs it in no sandbox.",
+                    name=name,
+                    file=found.new.file,
+                )
                 self.programs[posixpath.normpath(node.file)] = Concern("risk", "code-changed", message)
         self._note_programs(settings)
 
     def _note_programs(self, settings: Settings) -> None:
         for name, server in settings.mcp.servers.items():
-            message = f"This program of the MCP server '{name}' changed."
+            message = tr("This program of the MCP server '{name}' changed.", name=name)
             for word in (server.command, *server.args):
                 if re.fullmatch(r"[^\0/-][^\0]*\.(?:py|m?js|ts|sh|rb)", word):
                     self.programs.setdefault(

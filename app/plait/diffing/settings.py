@@ -7,6 +7,7 @@ from msgspec import UNSET
 from plait.diffing.changes import Change, Concern, Edit, quoted, status_of
 from plait.diffing.fields import Fields, defaults_of, edits_between, plain, value_edits
 from plait_engine.document.tree import Document, Keys
+from plait_engine.language import sayable, tr
 from plait_engine.validation import Section, read_section
 from plait_engine.values import Json
 from plait_resources.knowledge.entries import HostedEmbedding, Knowledge
@@ -22,7 +23,7 @@ _SECTIONS: dict[Keys, type[Section]] = {
     ("mcp", "servers"): Server,
     ("knowledge",): Knowledge,
 }
-_SCRIPTED = "scripted replies"
+_SCRIPTED = sayable("scripted replies")
 
 
 def entries_in(document: Document | None) -> dict[Keys, Json]:
@@ -70,6 +71,10 @@ def _host(settings: Settings, name: str) -> str:
     return _SCRIPTED if provider.api == "scripted" else provider.base_url or name
 
 
+def _shown(host: str) -> str:
+    return tr(host) if host == _SCRIPTED else host
+
+
 def _providers_of(settings: Settings, model: str, provider: str | None) -> list[str]:
     if provider is not None:
         return [provider]
@@ -92,19 +97,44 @@ def _place(server: Server) -> str:
 
 def _of_servers(old: Settings, new: Settings) -> Iterator[Concern]:
     for name, now in new.mcp.servers.items():
-        was, verb = old.mcp.servers.get(name), "starts" if now.command else "connects to"
+        was = old.mcp.servers.get(name)
         if was is None:
-            yield Concern("risk", "server-added", f"The MCP server '{name}' is new. It {verb} {_place(now)}.")
+            message = (
+                tr("The MCP server '{name}' is new. It starts {now}.", name=name, now=_place(now))
+                if now.command
+                else tr("The MCP server '{name}' is new. It connects to {now}.", name=name, now=_place(now))
+            )
+            yield Concern("risk", "server-added", message)
         elif _place(was) != _place(now):
-            message = f"The MCP server '{name}' now {verb} {_place(now)} in place of {_place(was)}."
+            message = (
+                tr(
+                    "The MCP server '{name}' now starts {now} in place of {was}.",
+                    name=name,
+                    now=_place(now),
+                    was=_place(was),
+                )
+                if now.command
+                else tr(
+                    "The MCP server '{name}' now connects to {now} in place of {was}.",
+                    name=name,
+                    now=_place(now),
+                    was=_place(was),
+                )
+            )
             yield Concern("risk", "server-changed", message)
         elif fields := _differing(plain(was), plain(now)) - {"connect_timeout", "protocol", "type"}:
-            message = (
-                f"The MCP server '{name}' is given other {quoted(fields)}, which can change what it may do."
+            message = tr(
+                "The MCP server '{name}' is given other {fields}, which can change what it may do.",
+                name=name,
+                fields=quoted(fields),
             )
             yield Concern("risk", "server-changed", message)
         if secrets := _variables(now) - _variables(was):
-            yield Concern("risk", "secret-sent", f"The MCP server '{name}' is now given {quoted(secrets)}.")
+            yield Concern(
+                "risk",
+                "secret-sent",
+                tr("The MCP server '{name}' is now given {secrets}.", name=name, secrets=quoted(secrets)),
+            )
 
 
 def _differing(old: Fields, new: Fields) -> set[str]:
@@ -117,19 +147,39 @@ def _of_models(old: Settings, new: Settings) -> Iterator[Concern]:
         is_known = name in old.provider_names() and name in new.provider_names()
         was, now = _host(old, name), _host(new, name)
         if is_known and was != now:
-            message = f"Prompts for the provider '{name}' now go to '{now}' in place of '{was}'."
+            message = tr(
+                "Prompts for the provider '{name}' now go to '{now}' in place of '{was}'.",
+                name=name,
+                now=_shown(now),
+                was=_shown(was),
+            )
             yield Concern("risk", "host-changed", message)
         elif name in new.providers and not is_known and now != _SCRIPTED and name not in used:
-            yield Concern("risk", "host-changed", f"The provider '{name}' is new. Its prompts go to '{now}'.")
+            yield Concern(
+                "risk",
+                "host-changed",
+                tr("The provider '{name}' is new. Its prompts go to '{now}'.", name=name, now=now),
+            )
         secrets = _variables(new.provider(name)) - (_variables(old.provider(name)) if is_known else set())
         if secrets and name in new.providers:
             yield Concern(
-                "risk", "secret-sent", f"The provider '{name}' is now sent {quoted(secrets)}, at '{now}'."
+                "risk",
+                "secret-sent",
+                tr(
+                    "The provider '{name}' is now sent {secrets}, at '{now}'.",
+                    name=name,
+                    secrets=quoted(secrets),
+                    now=now,
+                ),
             )
     for name in new.models:
         before = {_host(new, provider) for provider in _providers_of(old, name, None) or used}
         if gained := {_host(new, provider) for provider in _providers_of(new, name, None)} - before:
-            message = f"Prompts for the model '{name}' can now go to {quoted(gained)}."
+            message = tr(
+                "Prompts for the model '{name}' can now go to {names}.",
+                name=name,
+                names=quoted(set(map(_shown, gained))),
+            )
             yield Concern(
                 "note" if gained == {_SCRIPTED} and name not in old.models else "risk",
                 "host-changed",
@@ -148,23 +198,37 @@ def _of_data(old: Settings, new: Settings) -> Iterator[Concern]:
     for name, now in new.knowledge.items():
         was = old.knowledge.get(name)
         if places := _holders(new, now) - _holders(new, was):
-            message = f"The documents of '{name}' are now sent to {quoted(places)}."
+            message = tr(
+                "The documents of '{name}' are now sent to {places}.", name=name, places=quoted(places)
+            )
             yield Concern("risk", "host-changed", message)
         if sources := set(now.sources).difference(was.sources if was else ()):
             yield Concern(
-                "note", "sources-widened", f"The knowledge base '{name}' now holds {quoted(sources)}."
+                "note",
+                "sources-widened",
+                tr("The knowledge base '{name}' now holds {sources}.", name=name, sources=quoted(sources)),
             )
         if was and (patterns := set(was.exclude).difference(now.exclude)):
-            message = f"The knowledge base '{name}' no longer leaves out {quoted(patterns)}."
+            message = tr(
+                "The knowledge base '{name}' no longer leaves out {patterns}.",
+                name=name,
+                patterns=quoted(patterns),
+            )
             yield Concern("note", "sources-widened", message)
     if (otlp := new.otlp) is not None:
         if otlp.content and not (old.otlp and old.otlp.content):
-            message = f"Each run's prompts and results are now sent, with its trace, to '{otlp.url}'."
+            message = tr(
+                "Each run's prompts and results are now sent, with its trace, to '{url}'.", url=otlp.url
+            )
             yield Concern("risk", "trace-sent", message)
         elif old.otlp is None or old.otlp.traces_url != otlp.traces_url:
-            yield Concern("risk", "trace-sent", f"Each run's trace is now sent to '{otlp.url}'.")
+            yield Concern("risk", "trace-sent", tr("Each run's trace is now sent to '{url}'.", url=otlp.url))
         if secrets := _variables(otlp) - _variables(old.otlp):
-            yield Concern("risk", "secret-sent", f"The trace collector is now sent {quoted(secrets)}.")
+            yield Concern(
+                "risk",
+                "secret-sent",
+                tr("The trace collector is now sent {secrets}.", secrets=quoted(secrets)),
+            )
 
 
 def setting_concerns(old: Settings, new: Settings) -> Iterator[Concern]:
@@ -172,7 +236,9 @@ def setting_concerns(old: Settings, new: Settings) -> Iterator[Concern]:
     yield from _of_models(old, new)
     yield from _of_data(old, new)
     for flow in (flow for flow in new.skills.allow_flows if flow not in old.skills.allow_flows):
-        message = (
-            f"Data from the skill '{flow.source}' may now go to '{flow.to}', which is not cleared for it."
+        message = tr(
+            "Data from the skill '{source}' may now go to '{to}', which is not cleared for it.",
+            source=flow.source,
+            to=flow.to,
         )
         yield Concern("risk", "flow-allowed", message)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from plait.diffing.changes import Concern, quoted
 from plait.diffing.fields import Fields, kind_of, own_fields, template_meaning
 from plait.diffing.workflows import Comparison
+from plait_engine.language import tr
 from plait_engine.planning import PlannedNode
 from plait_engine.values import Json, as_text, identity
 
@@ -69,13 +70,21 @@ def showing_concerns(
     after = _unseen(new, {key: own_fields(one) for key, one in asking.items() if one and one.is_approval})
     hidden = [place for key, place in after.items() if key not in before]
     for place in hidden:
-        use = f"'{name}' uses '{as_text(new[place])}' as '{place}'"
-        message = f"{use}, which the approver of {quoted(guarding)} is not shown."
+        message = tr(
+            "'{name}' uses '{new}' as '{place}', which the approver of {guarding} is not shown.",
+            name=name,
+            new=as_text(new[place]),
+            place=place,
+            guarding=quoted(guarding),
+        )
         yield Concern("risk", "approval-shows-other-data", message, name)
     for approval in sorted(one for one in asked if one in guarding and nodes[one].data.get("editable")):
         taken = (place for place in new if place not in hidden and approval in _names_read(old.get(place)))
         if ignored := {place for place in taken if approval not in _names_read(new[place])}:
-            loss = f"'{name}' no longer takes {quoted(ignored)} from '{approval}'"
-            yield Concern(
-                "risk", "approval-edits-ignored", f"{loss}, so the approver's edits are ignored.", name
+            message = tr(
+                "'{name}' no longer takes {ignored} from '{approval}', so the approver's edits are ignored.",
+                name=name,
+                ignored=quoted(ignored),
+                approval=approval,
             )
+            yield Concern("risk", "approval-edits-ignored", message, name)

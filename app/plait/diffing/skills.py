@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from plait.diffing.changes import Change, Concern, Edit, FileDiff, quoted, status_of
-from plait.diffing.effects import RANKS
+from plait.diffing.effects import RANKS, what_it_does
 from plait.diffing.fields import Fields, edits_between
 from plait.diffing.loosening import bounds_loosened
 from plait.diffing.sides import SKILLS, Side, is_under
 from plait.folders import is_workflow_file
+from plait_engine.language import tr
 from plait_engine.skills import Skill, level_name
 from plait_engine.values import from_json, to_json
 from plait_resources.skills import releases
@@ -51,69 +52,127 @@ def _rung(rung: Fields) -> object:
 
 
 def skill_concerns(was: Skill | None, now: Skill) -> Iterator[Concern]:
-    name, tools = f"The skill '{now.name}'", {now.tool, *now.tools} - {""}
+    name, tools = tr("The skill '{name}'", name=now.name), {now.tool, *now.tools} - {""}
     if was is None:
         if now.writes or (tools and now.side_effect is None):
-            does = {"write": "writes", "destructive": "is destructive"}.get(
-                now.side_effect or "", "may write"
+            does = what_it_does(now.side_effect)
+            message = (
+                tr("{name} is new, and {does} with {tools}.", name=name, does=does, tools=quoted(tools))
+                if tools
+                else tr("{name} is new, and {does}.", name=name, does=does)
             )
-            yield Concern(
-                "risk", "new-write", f"{name} is new, and {does}{f' with {quoted(tools)}' * bool(tools)}."
-            )
+            yield Concern("risk", "new-write", message)
         return
-    effects = f"from {was.side_effect or 'unstated'} to {now.side_effect or 'unstated'}"
+    old, new = was.side_effect or "unstated", now.side_effect or "unstated"
     if RANKS[now.side_effect] < RANKS[was.side_effect]:
-        result = " It no longer asks first." * (was.side_effect == "destructive")
-        message = f"The side effect of the skill '{now.name}' is lowered {effects}.{result}"
+        message = tr(
+            "The side effect of the skill '{name}' is lowered from {old} to {new}.",
+            name=now.name,
+            old=old,
+            new=new,
+        )
+        if was.side_effect == "destructive":
+            message += " " + tr("It no longer asks first.")
         yield Concern("risk", "effect-lowered", message)
     elif RANKS[now.side_effect] > RANKS[was.side_effect]:
         yield Concern(
-            "safer", "effect-raised", f"The side effect of the skill '{now.name}' is raised {effects}."
+            "safer",
+            "effect-raised",
+            tr(
+                "The side effect of the skill '{name}' is raised from {old} to {new}.",
+                name=now.name,
+                old=old,
+                new=new,
+            ),
         )
     if gained := tools - {was.tool, *was.tools}:
-        yield Concern("risk", "tools-widened", f"{name} may now call {quoted(gained)}.")
+        yield Concern(
+            "risk", "tools-widened", tr("{name} may now call {gained}.", name=name, gained=quoted(gained))
+        )
     if lost := {check.test for check in was.preconditions} - {check.test for check in now.preconditions}:
         fresh = {check.test for check in now.preconditions} - {check.test for check in was.preconditions}
-        instead = f" It now checks {quoted(fresh)}." if fresh else ""
-        yield Concern("risk", "precondition-lost", f"{name} no longer first checks {quoted(lost)}.{instead}")
+        instead = " " + tr("It now checks {fresh}.", fresh=quoted(fresh)) if fresh else ""
+        yield Concern(
+            "risk",
+            "precondition-lost",
+            tr(
+                "{name} no longer first checks {lost}.{instead}",
+                name=name,
+                lost=quoted(lost),
+                instead=instead,
+            ),
+        )
     if now.sensitivity < was.sensitivity:
-        levels = f"{level_name(now.sensitivity)}, not {level_name(was.sensitivity)}"
-        message = f"{name} now counts its results as {levels}."
+        message = tr(
+            "{name} now counts its results as {sensitivity}, not {other}.",
+            name=name,
+            sensitivity=level_name(now.sensitivity),
+            other=level_name(was.sensitivity),
+        )
         yield Concern("risk", "sensitivity-lowered", message)
     if now.clearance > max(was.clearance, now.sensitivity):
         yield Concern(
-            "risk", "clearance-raised", f"{name} may now be given {level_name(now.clearance)} data."
+            "risk",
+            "clearance-raised",
+            tr("{name} may now be given {clearance} data.", name=name, clearance=level_name(now.clearance)),
         )
     before, after = (
         {*skill.can_trigger, *(rung.skill for rung in skill.ladder)} - {""} for skill in (was, now)
     )
     if after - before:
-        yield Concern("note", "skills-widened", f"{name} can now lead to {quoted(after - before)}.")
+        yield Concern(
+            "note",
+            "skills-widened",
+            tr("{name} can now lead to {names}.", name=name, names=quoted(after - before)),
+        )
     if bases := set(now.knowledge) - set(was.knowledge):
-        yield Concern("note", "sources-widened", f"{name} may now search {quoted(bases)}.")
+        yield Concern(
+            "note", "sources-widened", tr("{name} may now search {bases}.", name=name, bases=quoted(bases))
+        )
     yield from _of_care(name, was, now)
 
 
 def _of_care(name: str, was: Skill, now: Skill) -> Iterator[Concern]:
     """How a skill checks its data, and what it does after a failure."""
     if now.tool and now.side_effect != "readonly" and was.args != now.args:
-        yield Concern("note", "arguments-changed", f"{name} gives '{now.tool}' other arguments.")
+        yield Concern(
+            "note",
+            "arguments-changed",
+            tr("{name} gives '{tool}' other arguments.", name=name, tool=now.tool),
+        )
     schemas = ((was.input_schema, now.input_schema), (was.output_schema, now.output_schema))
     if bounds := {bound for pair in schemas for bound in bounds_loosened(*pair)}:
-        yield Concern("note", "bound-loosened", f"{name} has a looser {quoted(bounds)}, or none.")
+        yield Concern(
+            "note",
+            "bound-loosened",
+            tr("{name} has a looser {bounds}, or none.", name=name, bounds=quoted(bounds)),
+        )
     kept = {check.test for check in now.success_criteria}
     if lost := {check.message for check in was.success_criteria if check.test not in kept}:
-        yield Concern("note", "criterion-lost", f"{name} no longer needs {quoted(lost)} to succeed.")
+        yield Concern(
+            "note",
+            "criterion-lost",
+            tr("{name} no longer needs {lost} to succeed.", name=name, lost=quoted(lost)),
+        )
     if now.max_steps > was.max_steps:
-        message = f"{name} may now take {now.max_steps} steps, where it had {was.max_steps}."
+        message = tr(
+            "{name} may now take {max_steps} steps, where it had {other}.",
+            name=name,
+            max_steps=now.max_steps,
+            other=was.max_steps,
+        )
         yield Concern("note", "limit-raised", message)
     before, after = (sum(r.times for r in skill.ladder if r.kind == "retry") for skill in (was, now))
     if now.writes and after > before:
         yield Concern(
-            "note", "write-retried", f"{name} writes, and is now tried again more often after an error."
+            "note",
+            "write-retried",
+            tr("{name} writes, and is now tried again more often after an error.", name=name),
         )
     if "human" in {rung.kind for rung in was.ladder} - {rung.kind for rung in now.ladder}:
-        yield Concern("note", "fallback-lost", f"{name} no longer turns to a person when it fails.")
+        yield Concern(
+            "note", "fallback-lost", tr("{name} no longer turns to a person when it fails.", name=name)
+        )
 
 
 class Skills:
@@ -161,11 +220,15 @@ class Skills:
         others = [name for name in own if not place.lone and not is_workflow_file(self.new.root / name)]
         if old and new and others:
             edits.append(
-                Edit("other files that changed", new=[posixpath.relpath(n, place.path) for n in others])
+                Edit(tr("other files that changed"), new=[posixpath.relpath(n, place.path) for n in others])
             )
         if programs := [name for name in others if name.endswith(_PROGRAMS) and self.new.has(name)]:
             concerns.append(
-                Concern("note", "code-changed", f"These programs of a skill changed: {quoted(programs)}.")
+                Concern(
+                    "note",
+                    "code-changed",
+                    tr("These programs of a skill changed: {programs}.", programs=quoted(programs)),
+                )
             )
         if edits:
             found.changes = [Change("skill", posixpath.basename(place.path), found.status, edits)]
@@ -189,9 +252,16 @@ class Skills:
                 for skill in (
                     s for s in now.serving() if s.version not in {o.version for o in was.serving()}
                 ):
-                    prefix = f"In version {skill.version}, which is now served: "
                     concerns += (
-                        replace(c, message=prefix + c.message) for c in skill_concerns(was.current, skill)
+                        replace(
+                            c,
+                            message=tr(
+                                "In version {version}, which is now served: {message}",
+                                version=skill.version,
+                                message=c.message,
+                            ),
+                        )
+                        for c in skill_concerns(was.current, skill)
                     )
         if releases.FILE in self.differing:
             found.problems = [one for one in new.problems if one.file == releases.FILE]

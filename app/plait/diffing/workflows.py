@@ -23,6 +23,7 @@ from plait.editing.references import map_texts, with_names
 from plait_engine.document.changes import same
 from plait_engine.document.tree import Keys
 from plait_engine.fields import Callee
+from plait_engine.language import sayable, tr
 from plait_engine.node import marked
 from plait_engine.planning import Link, Plan, PlannedNode
 from plait_engine.planning.outline import Workflow
@@ -30,7 +31,7 @@ from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.validation import read_section
 from plait_engine.values import Json, excerpt
 
-RESULT_ORDER = "order of results"
+RESULT_ORDER = sayable("order of results")
 
 
 def line_of(plan: Plan, keys: Keys) -> int:
@@ -139,7 +140,7 @@ class Comparison:
             )
             kept = {*before} & {*after}
             if [name for name in before if name in kept] != [name for name in after if name in kept]:
-                edits.append(Edit(RESULT_ORDER, before, after))
+                edits.append(Edit(tr(RESULT_ORDER), before, after))
         return edits
 
     def _calls_alike(self, was: PlannedNode, now: PlannedNode, key: str) -> bool:

@@ -15,6 +15,7 @@ from plait.history.days import Period
 from plait_engine.archive import Archive
 from plait_engine.errors import Invalid, listed, suggest
 from plait_engine.journal import Rating, RunSummary
+from plait_engine.language import sayable, tr
 from plait_engine.trace import Trace
 
 if TYPE_CHECKING:
@@ -107,7 +108,13 @@ class History:
         """`rating` is up, down or none. Whichever of the two is left out stays as it is."""
         _check("rating", None if rating is UNSET else rating, RATINGS)
         if note and len(note) > NOTE_CHARACTERS:
-            raise Invalid.because("too-large", f"A note may hold {NOTE_CHARACTERS:,} characters. Shorten it.")
+            raise Invalid.because(
+                "too-large",
+                tr(
+                    "A note may hold {note_characters:,} characters. Shorten it.",
+                    note_characters=NOTE_CHARACTERS,
+                ),
+            )
         with self._archive() as archive:
             run = archive.find(run_id)
             words = run.note if note is None else note.strip().encode(errors="replace").decode()
@@ -132,10 +139,10 @@ class History:
         """Deletes what lay untouched for `older_than` days, but for the `keep` newest and the rated."""
         limits = [limit for limit in (older_than, keep) if limit is not None]
         if not limits or not all(limit >= 0 for limit in limits):
-            raise Invalid.because("usage", "Give an age in days, or a number of runs to keep, from 0 up.")
+            raise Invalid.because("usage", tr("Give an age in days, or a number of runs to keep, from 0 up."))
         before = time.time() - (older_than or 0) * _DAY_SECONDS
         old = [run for run in self.runs(workflow=workflow, status=status)[keep:] if run.updated <= before]
-        marked = {run.run_id: "it has a rating or a note" for run in old if run.rating or run.note}
+        marked = {run.run_id: sayable("it has a rating or a note") for run in old if run.rating or run.note}
         with self._archive() as archive:
             removal = _remove(archive, [run for run in old if run.run_id not in marked], dry_run)
         return Removal(removal.deleted, removal.kept | marked)
@@ -165,7 +172,11 @@ class History:
         run = self.find(run_id)
         if earlier := [other for other in self.runs(workflow=run.file) if other.started < run.started]:
             return next((other for other in earlier if other.run_id == run.source), earlier[0])
-        message = f"{run.run_id} is the first run of {run.file}. Choose two runs, or run it again."
+        message = tr(
+            "{run_id} is the first run of {file}. Choose two runs, or run it again.",
+            run_id=run.run_id,
+            file=run.file,
+        )
         raise Invalid.because("unknown-run", message)
 
     def cost(

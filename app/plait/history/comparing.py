@@ -8,12 +8,27 @@ from msgspec import Struct
 from plait import wording
 from plait_engine.collector import collector_paused
 from plait_engine.events import Asked, StepStarted
+from plait_engine.language import sayable, tr
 from plait_engine.ports import Usage
 from plait_engine.trace import Span, Step, Trace
 from plait_engine.values import Json, equal
 
 # These are known before a node's body runs, so they can explain what differs inside it.
 _CAUSES = ("type", "input", "request")
+_ASPECTS = {
+    sayable("workflow"),
+    sayable("inputs"),
+    sayable("outputs"),
+    sayable("model"),
+    sayable("type"),
+    sayable("input"),
+    sayable("request"),
+    sayable("tool calls"),
+    sayable("status"),
+    sayable("route"),
+    sayable("output"),
+    sayable("error"),
+}
 
 
 class Side(Struct, frozen=True, gc=False):
@@ -32,6 +47,11 @@ class Difference(Struct, frozen=True, gc=False):
     a: Json
     b: Json
 
+    @property
+    def title(self) -> str:
+        """A called workflow goes by its file's name."""
+        return tr(self.what) if self.what in _ASPECTS else self.what
+
 
 class Pair(Struct, frozen=True, gc=False):
     """One path, or at "" the runs themselves. A side is None if that run has no such span."""
@@ -44,16 +64,16 @@ class Pair(Struct, frozen=True, gc=False):
     @property
     def change(self) -> str:
         if not (self.a and self.b):
-            return f"only in {'A' if self.a else 'B'}"
+            return tr("only in A") if self.a else tr("only in B")
         if self.a.status != self.b.status:
-            return f"{self.a.status} → {self.b.status}"
-        return ", ".join(difference.what for difference in self.differences)
+            return f"{wording.status(self.a.status)} → {wording.status(self.b.status)}"
+        return ", ".join(difference.title for difference in self.differences)
 
     @property
     def figures(self) -> list[str]:
         """The two times, and then the two costs."""
         sides = [side if side and side.status != "skipped" else None for side in (self.a, self.b)]
-        times = [side.spared or wording.duration(side.seconds) if side else "–" for side in sides]
+        times = [tr(side.spared or "") or wording.duration(side.seconds) if side else "–" for side in sides]
         return times + [wording.price(side.usage, side.scripted) if side else "–" for side in sides]
 
 
@@ -69,8 +89,8 @@ class Comparison(Struct, frozen=True):
     @property
     def verdict(self) -> str:
         if first := next((pair for pair in self.spans if pair.path == self.first), None):
-            return f"They first differ at {first.path} ({first.change})."
-        return "Every node did the same in both runs."
+            return tr("They first differ at {path} ({change}).", path=first.path, change=first.change)
+        return tr("Every node did the same in both runs.")
 
 
 @collector_paused()
@@ -135,7 +155,7 @@ def _described(trace: Trace, path: str) -> tuple[Side | None, dict[str, Json]]:
     steps = [entry for entry in span.activity if isinstance(entry, Step) and not entry.superseded]
     attempts = (event.attempt for step in steps for event in step.attempts if not event.attempt.error)
     models = sorted({f"{attempt.provider}/{attempt.model}" for attempt in attempts})
-    spared = "pinned" if span.pinned else "reused" if span.reused else None
+    spared = sayable("pinned") if span.pinned else sayable("reused") if span.reused else None
     side = Side(status, wording.elapsed(trace, span), span.usage, span.scripted, models, spared)
     if not path:
         texts = {"workflow" if name == trace.file else name: text for name, text in trace.texts.items()}
@@ -148,7 +168,7 @@ def _described(trace: Trace, path: str) -> tuple[Side | None, dict[str, Json]]:
         "type": span.type,
         "input": span.input,
         "request": _request(span),
-        "tool calls": calls or None,
+        tr("tool calls"): calls or None,
         "status": status,
         "route": end and end.route,
         "output": end and end.value,

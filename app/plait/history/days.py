@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 # Not every system's clock can tell the time outside these.
 _FIRST, _LAST = date(1971, 1, 1), date(2999, 1, 1)
@@ -20,7 +21,9 @@ class Period(NamedTuple):
     def of(cls, since: date | None, until: date | None) -> "Period":
         """From the start of one day to the end of another."""
         if since and until and since > until:
-            raise Invalid.because("usage", f"{since} comes after {until}. Swap the two days.")
+            raise Invalid.because(
+                "usage", tr("{since} comes after {until}. Swap the two days.", since=since, until=until)
+            )
         return cls(_midnight(since) if since else -math.inf, _midnight(until, 1) if until else math.inf)
 
 

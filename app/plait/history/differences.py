@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from plait_engine.language import tr
 from plait_engine.values import Json, to_json
 
 _CONTEXT = 2
@@ -89,11 +90,17 @@ def word_by_word(a: str, b: str) -> Iterator[tuple[bool, str, str]]:
             yield differs, old, new
 
 
+def shortened(text: str, room: int, slack: int = 40) -> str:
+    """Without its middle, if it is more than `slack` too long."""
+    if len(text) <= room + slack:
+        return text
+    half = room // 2
+    return " … ".join([text[:half], tr("{n:,} more characters", n=len(text) - 2 * half), text[-half:]])
+
+
 def _piece(text: str, changed: bool) -> Piece:
-    half = (_LONGEST_CHANGED if changed else _LONGEST_SAME) // 2
-    if len(text) > half * 3:
-        text = f"{text[:half]} … {len(text) - 2 * half:,} more characters … {text[-half:]}"
-    return Piece(text, changed)
+    room = _LONGEST_CHANGED if changed else _LONGEST_SAME
+    return Piece(shortened(text, room, room // 2), changed)
 
 
 def _row(a: str | None, b: str | None) -> Row:
@@ -113,7 +120,7 @@ def _rows(a: list[str], b: list[str]) -> Iterator[Row]:
             yield from (_row(*pair) for pair in zip_longest(left, right))
         else:
             yield from (_row(line, line) for line in left[:_CONTEXT])
-            yield Row(remark=f"{len(left) - 2 * _CONTEXT:,} lines are the same")
+            yield Row(remark=tr("{count:,} lines are the same", count=len(left) - 2 * _CONTEXT))
             yield from (_row(line, line) for line in left[-_CONTEXT:])
 
 
@@ -126,7 +133,7 @@ def side_by_side(a: Json, b: Json) -> list[Row]:
     size = 0
     for row in _rows(left, right):
         if len(rows) == _MOST_ROWS or size > _MOST_ROWS * 100:
-            return [*rows, Row(remark="More is left out. `plait compare --json` has both values whole.")]
+            return [*rows, Row(remark=tr("More is left out. `plait compare --json` has both values whole."))]
         size += sum(len(piece.text) for piece in (*(row.a or ()), *(row.b or ())))
         rows.append(row)
     return rows

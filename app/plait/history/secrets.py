@@ -18,6 +18,7 @@ from dotenv import dotenv_values
 from plait.checking import project_settings
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
+from plait_engine.language import counted, tr
 from plait_engine.values import Json, to_json
 from plait_resources.secrets.references import (
     KEY_LIKE,
@@ -34,6 +35,10 @@ _BEARER = re.compile(r"\bBearer +([\w.+/=-]+)", re.ASCII)
 # Only text with one of these in it is worth a closer look.
 _SIGNS = re.compile(r"://|=|sk-|gh[pousr]_|github_pat_|glpat-|xox")
 _names_one = lru_cache(1024)(is_credential_name)
+
+
+def secrets_taken(number: int) -> str:
+    return counted(number, tr("Taken out of it: {n:,} secret."), tr("Taken out of it: {n:,} secrets."))
 
 
 class Hider:

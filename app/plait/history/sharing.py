@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from plait.folders import EXPORTED, RUN_SUFFIX
-from plait.wording import count
 from plait_engine import limits
 from plait_engine.collector import collector_paused
 from plait_engine.conversations import Conversations
@@ -28,6 +27,7 @@ from plait_engine.events import (
     Streamed,
 )
 from plait_engine.journal import Rating, RunSummary
+from plait_engine.language import tr
 from plait_engine.ports import ModelReply, ModelRequest, ToolRequest
 from plait_engine.trace import NO_USAGE, Trace
 from plait_engine.values import Json, check
@@ -84,15 +84,17 @@ def write_run(root: Path, run: RunSummary, history: list[Event], target: Path) -
 
 
 def what_it_holds(hidden: int) -> str:
-    taken = f" Taken out of it: {count(hidden, 'secret')}." if hidden else ""
-    return f"It holds the workflow and the run's inputs, prompts and results.{taken}"
+    from plait.history.secrets import secrets_taken
+
+    holds = tr("It holds the workflow and the run's inputs, prompts and results.")
+    return f"{holds} {secrets_taken(hidden)}" if hidden else holds
 
 
 def save(target: Path, data: bytes) -> None:
     try:
         write_bytes(target, data)
     except OSError as problem:
-        message = f"The file cannot be written: {problem.strerror}. Choose another place."
+        message = tr("The file cannot be written: {cause}. Choose another place.", cause=problem.strerror)
         raise Invalid.because("unwritable", message, str(target)) from None
 
 
@@ -103,65 +105,72 @@ def _without_secrets(hide: Callable[[Json], Json], key: str, value: Json) -> Jso
 
 
 def _too_large(path: Path) -> Invalid:
-    message = f"An exported run may hold {MOST_BYTES // limits.MEGABYTE} MB. Run it on a smaller input."
+    message = tr(
+        "An exported run may hold {most_bytes} MB. Run it on a smaller input.",
+        most_bytes=MOST_BYTES // limits.MEGABYTE,
+    )
     return Invalid.because("too-large", message, str(path))
 
 
 @collector_paused()
 def read_run(path: Path) -> tuple[Trace, Rating | None, str]:
-    def refusal(fault: str, mend: str = "Ask for it to be exported again.") -> Invalid:
+    def refusal(fault: str, mend: str = "") -> Invalid:
+        mend = mend or tr("Ask for it to be exported again.")
         return Invalid.because("bad-run-file", f"{fault} {mend}", str(path))
 
     try:
         if not path.is_file():
-            raise Invalid.because("unreadable", "There is no such file. Check the path.", str(path))
+            raise Invalid.because("unreadable", tr("There is no such file. Check the path."), str(path))
         if path.stat().st_size > MOST_BYTES:
             raise _too_large(path)
         data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
         data.decode()
     except OSError as problem:
-        message = f"The file cannot be read: {problem.strerror}. Check its permissions."
+        message = tr("The file cannot be read: {cause}. Check its permissions.", cause=problem.strerror)
         raise Invalid.because("unreadable", message, str(path)) from None
     except UnicodeDecodeError:
-        raise refusal("The file is not in UTF-8.", "Save it again with that encoding.") from None
+        raise refusal(tr("The file is not in UTF-8."), tr("Save it again with that encoding.")) from None
     try:
         if b'"plait_run"' not in data:
-            raise refusal("This is not an exported run.", "`plait export-run RUN` writes one.")
+            raise refusal(tr("This is not an exported run."), tr("`plait export-run RUN` writes one."))
         if (version := msgspec.json.decode(data, type=_Head).plait_run) != FORMAT:
-            raise refusal(f"It has format {version}, and this Plait reads {FORMAT}.", "Upgrade Plait.")
+            raise refusal(
+                tr("It has format {version}, and this Plait reads {format}.", version=version, format=FORMAT),
+                tr("Upgrade Plait."),
+            )
         stored = msgspec.json.decode(data, type=_File)
         return _fold(stored.events), stored.rating, stored.note
     except RecursionError:
-        raise refusal("The exported run is damaged: it is nested too deeply.") from None
+        raise refusal(tr("The exported run is damaged: it is nested too deeply.")) from None
     except ValueError as fault:
-        raise refusal(f"The exported run is damaged: {str(fault)[:300]}.") from None
+        raise refusal(tr("The exported run is damaged: {fault}.", fault=str(fault)[:300])) from None
 
 
 def _fold(history: list[Event]) -> Trace:
     first = history[0]
     if not (isinstance(first, RunStarted) and first.file in first.texts and first.run_id.isalnum()):
-        raise ValueError("it does not begin with the run's id and its workflow")
+        raise ValueError(tr("it does not begin with the run's id and its workflow"))
     if not _WORKFLOW_FILE.fullmatch(first.file):
-        raise ValueError("its workflow's name is no path inside a project")
+        raise ValueError(tr("its workflow's name is no path inside a project"))
     if any(len(text) > limits.FILE_BYTES for text in first.texts.values()):
-        raise ValueError("a workflow in it is larger than any can be")
+        raise ValueError(tr("a workflow in it is larger than any can be"))
     trace, conversations, turns = Trace(), Conversations(), 0
     for number, event in enumerate(history, 1):
         try:
             if not _is_sound(event) or (number > 1 and isinstance(event, RunStarted | Streamed)):
-                raise ValueError(f"event {number} holds what no run could")
+                raise ValueError(tr("event {number} holds what no run could", number=number))
             (whole,) = conversations.restored([event])
             _check_step(trace, event)
             trace.apply(whole)
             if isinstance(whole, StepStarted) and whole.kind == "model":
                 turns += len(whole.request["messages"])
             if turns > _MOST_TURNS:
-                raise ValueError("its conversations are longer than any can be")
+                raise ValueError(tr("its conversations are longer than any can be"))
         except (KeyError, TypeError, msgspec.ValidationError):
-            raise ValueError(f"event {number} does not fit those before it") from None
+            raise ValueError(tr("event {number} does not fit those before it", number=number)) from None
     for span in trace.spans.values():
         if span.passes and list(span.passes) != [None] and {*span.passes} != {*range(len(span.passes))}:
-            raise ValueError(f"passes of '{span.path}' are missing")
+            raise ValueError(tr("passes of '{path}' are missing", path=span.path))
     trace.run_id = first.run_id[:40] + EXPORTED
     if trace.status == "running":
         trace.interrupt()
