@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from plait_engine.document.files import write_text
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json, to_json
 
 FORMAT = 1
@@ -65,11 +66,15 @@ def parse_baselines(text: str | None, name: str = "") -> dict[str, Baseline]:
     text = text.removeprefix("\ufeff")
     try:
         if msgspec.json.decode(text, type=_Format).format > FORMAT:
-            raise Invalid.because("newer-format", "A newer Plait wrote this baseline. Upgrade Plait.", name)
+            raise Invalid.because(
+                "newer-format", tr("A newer Plait wrote this baseline. Upgrade Plait."), name
+            )
         return msgspec.json.decode(text, type=_File).evals
     except (msgspec.DecodeError, RecursionError) as problem:
-        cause = "it holds a merge conflict" if "\n=======" in text else problem
-        message = f"This baseline cannot be read: {cause}. Restore it, or delete it and set it again."
+        cause = tr("it holds a merge conflict") if "\n=======" in text else problem
+        message = tr(
+            "This baseline cannot be read: {cause}. Restore it, or delete it and set it again.", cause=cause
+        )
         raise Invalid.because("syntax", message, name) from None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from plait_engine.inputs import read_typed
+from plait_engine.language import tr
 from plait_engine.values import Json, as_text, equal, excerpt, from_json, is_number
 
 _NUMBER = re.compile(r"([-+]?)[$¥€£]?([-+]?)([\d.,' ]*\d)([eE][-+]?\d{1,2})? ?[€元]?")
@@ -33,14 +34,21 @@ def number_in(text: str, *, prose: bool = False) -> int | float:
     found = _NUMBER.fullmatch(plain) if len(plain) < _LONGEST_NUMBER else None
     digits = found[3].strip() if found else ""
     if _AMBIGUOUS.fullmatch(digits) and not prose:
-        either = f"{digits.replace(',', '')} or {digits.replace(',', '.')}"
-        raise ValueError(f"'{text}' could be {either}. Write one of those.")
+        whole, decimal = digits.replace(",", ""), digits.replace(",", ".")
+        raise ValueError(
+            tr(
+                "'{text}' could be {whole} or {decimal}. Write one of those.",
+                text=text,
+                whole=whole,
+                decimal=decimal,
+            )
+        )
     if found and _POINT.fullmatch(digits):
         digits = re.sub("[,' ]", "", digits)
     elif found and _COMMA.fullmatch(digits):
         digits = re.sub("[.' ]", "", digits).replace(",", ".")
     else:
-        raise ValueError(f"'{excerpt(text, 40)}' is not a number. Write it as in 1234.5.")
+        raise ValueError(tr("'{text}' is not a number. Write it as in 1234.5.", text=excerpt(text, 40)))
     digits = (found[1] or found[2]) + digits + (found[4] or "")
     return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
 

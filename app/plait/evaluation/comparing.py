@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from plait.evaluation.baselines import PASSED, Baseline, RowScores, Standing
 from plait.evaluation.statistics import Repeats, chances
-from plait.wording import count
 from plait_engine.errors import listed
+from plait_engine.language import counted, tr
 
 Verdict: TypeAlias = Literal["worse", "better", "same"]
 
@@ -131,14 +131,25 @@ def _repeats(row: RowScores, measures: list[str], shared: set[str]) -> list[tupl
     return list(zip(*(row.scores[one] if one in shared else unscored for one in measures), strict=True))
 
 
+def _rows(number: int) -> str:
+    return counted(number, tr("{n:,} row"), tr("{n:,} rows"))
+
+
 def _notes(old: Standing, new: Standing, paired: int, altered: list[str]) -> list[str]:
     notes = []
     if altered:
-        notes.append(f"These scorers are not as in the baseline, so are not compared: {listed(altered)}.")
+        notes.append(
+            tr(
+                "These scorers are not as in the baseline, so are not compared: {altered}.",
+                altered=listed(altered),
+            )
+        )
     if unpaired := len(new.rows) - paired:
-        notes.append(f"Not compared, being new or changed since the baseline: {count(unpaired, 'row')}.")
+        notes.append(
+            tr("Not compared, being new or changed since the baseline: {unpaired}.", unpaired=_rows(unpaired))
+        )
     if gone := len(old.rows.keys() - new.rows.keys()):
-        notes.append(f"In the baseline, but not scored now: {count(gone, 'row')}.")
+        notes.append(tr("In the baseline, but not scored now: {gone}.", gone=_rows(gone)))
     if old.scripted != new.scripted:
-        notes.append("One side has scripted model replies, and the other has not.")
+        notes.append(tr("One side has scripted model replies, and the other has not."))
     return notes

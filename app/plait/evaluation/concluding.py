@@ -15,13 +15,14 @@ from plait.evaluation.baselines import (
 )
 from plait.evaluation.comparing import Change, changes_in, compare, verdict_of
 from plait.evaluation.places import is_evals_file
+from plait.evaluation.reporting import runs
 from plait.evaluation.results import Cell, EvalResult, Summary, summarise
 from plait.evaluation.sections import eval_names
 from plait.evaluation.store import Store
-from plait.wording import count
 from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid, listed
+from plait_engine.language import tr
 from plait_engine.values import excerpt
 
 
@@ -36,12 +37,16 @@ def baseline_of(root: Path, file: str, name: str) -> tuple[Baseline | None, str 
     if name in baselines:
         return baselines[name], None
     if gone := sorted(baselines.keys() - _names_in(root, file, baselines)):
-        return None, _renamed("eval", gone, [name])
+        return None, _renamed(tr("eval"), gone, [name])
     folder = (root / file).parent
     claimed = {baseline_path(one) for one in folder.iterdir() if is_evals_file(one)}
     for stray in sorted(set(folder.glob(f"*evals{BASELINE_SUFFIX}")) - claimed):
         if name in read_baselines(stray, path.with_name(stray.name).as_posix()):
-            return None, f"Its baseline is still in {stray.name}. Rename that to {path.name}, or delete it."
+            return None, tr(
+                "Its baseline is still in {name}. Rename that to {other}, or delete it.",
+                name=stray.name,
+                other=path.name,
+            )
     return None, None
 
 
@@ -54,9 +59,12 @@ def _names_in(root: Path, file: str, otherwise: Collection[str]) -> Collection[s
 
 
 def _renamed(kind: str, gone: Iterable[str], new: Iterable[str]) -> str:
-    return (
-        f"The baseline's {kind} {listed(gone)} is gone, and nothing guards {listed(new)}. "
-        "If that is a new name, change it in the baseline's file too. If not, set the baseline again."
+    return tr(
+        "The baseline's {kind} {gone} is gone, and nothing guards {new}. If that is a new name, change "
+        "it in the baseline's file too. If not, set the baseline again.",
+        kind=kind,
+        gone=listed(gone),
+        new=listed(new),
     )
 
 
@@ -77,7 +85,7 @@ def concluded(result: EvalResult, baseline: Baseline | None, lost: str | None = 
     problems = [*_problems(result, changes), *([lost] if lost else _unguarded(result, baseline, changes))]
     notes = list(dict.fromkeys([*_notes(result, changes), *(n for c in changes for n in c.notes)]))
     if not (baseline or lost):
-        notes.append("There is no baseline yet, so a regression would not be noticed.")
+        notes.append(tr("There is no baseline yet, so a regression would not be noticed."))
     return structs.replace(
         result, ok=not problems, problems=problems, notes=notes, changes=changes, variants=ranked
     )
@@ -85,20 +93,35 @@ def concluded(result: EvalResult, baseline: Baseline | None, lost: str | None = 
 
 def _problems(result: EvalResult, changes: list[Change]) -> Iterator[str]:
     if errors := [cell for cell in result.cells if cell.state == "error"]:
-        yield f"No score for {count(len(errors), 'run')}. The first error: {excerpt(errors[0].error, 600)}"
+        yield tr(
+            "No score for {count}. The first error: {error}",
+            count=runs(len(errors)),
+            error=excerpt(errors[0].error, 600),
+        )
     if result.stopped:
-        left = count(result.planned - len(result.cells), "run")
-        yield f"{result.stopped} Run it again to go on with the other {left}."
+        left = runs(result.planned - len(result.cells))
+        yield tr(
+            "{stopped} Run it again to go on with the other {left}.", stopped=tr(result.stopped), left=left
+        )
     titles = {row.id: row.title for row in result.rows}
     for change in (change for change in changes if change.verdict == "worse"):
         falls = [shift for shift in change.shifts if shift.verdict == "worse"]
         yield (
-            f"'{change.variant}' is worse than its baseline: {', '.join(map(str, falls))}. "
-            f"These rows fell: {listed((titles[row] for row in falls[0].worse_rows), 8)}."
+            tr(
+                "'{variant}' is worse than its baseline: {names}. These rows fell: {other}.",
+                variant=change.variant,
+                names=", ".join(map(str, falls)),
+                other=listed((titles[row] for row in falls[0].worse_rows), 8),
+            )
         )
     for one in result.variants if result.min_score and result.is_whole else ():
         if (score := one.measures[PASSED].mean) < (result.min_score or 0):
-            yield f"'{one.variant}' passes {score:g}% of its runs, and 'min_score' is {result.min_score:g}."
+            yield tr(
+                "'{variant}' passes {score:g}% of its runs, and 'min_score' is {min_score:g}.",
+                variant=one.variant,
+                score=score,
+                min_score=result.min_score,
+            )
 
 
 def _unguarded(result: EvalResult, baseline: Baseline | None, changes: list[Change]) -> Iterator[str]:
@@ -106,29 +129,37 @@ def _unguarded(result: EvalResult, baseline: Baseline | None, changes: list[Chan
     if baseline is None or not result.is_whole:
         return
     if not (result.partial or any(change.shifts for change in changes)):
-        yield "The baseline has none of these variants, rows and scorers, so it guards nothing. Set it again."
+        yield tr(
+            "The baseline has none of these variants, rows and scorers, so it guards nothing. Set it again."
+        )
         return
     removed, added = ([one.variant for one in changes if one.verdict == how] for how in ("removed", "added"))
     if removed and added:
-        yield _renamed("variant", removed, added)
+        yield _renamed(tr("variant"), removed, added)
     old, new = baseline.scorers.keys(), result.scorers.keys()
     if old - new and new - old:
-        yield _renamed("scorer", sorted(old - new), sorted(new - old))
+        yield _renamed(tr("scorer"), sorted(old - new), sorted(new - old))
 
 
 def _notes(result: EvalResult, changes: list[Change]) -> Iterator[str]:
     if any(one.scripted for one in result.variants):
-        yield "The model replies here are scripted: these scores say nothing of a real model."
+        yield tr("The model replies here are scripted: these scores say nothing of a real model.")
     if flagged := sum(one.flagged for one in result.variants):
-        yield f"In {count(flagged, 'run')} the answer tried to instruct its judge, and so scored 0."
+        yield tr(
+            "In {flagged} the answer tried to instruct its judge, and so scored 0.", flagged=runs(flagged)
+        )
     if reused := sum(cell.reused for cell in result.cells):
-        yield f"Taken from the earlier sitting, and not paid for again: {count(reused, 'run')}."
+        yield tr("Taken from the earlier sitting, and not paid for again: {reused}.", reused=runs(reused))
     for change in changes:
         for shift in change.shifts[:1] if change.verdict == "same" and result.is_whole else ():
             if shift.old - shift.new > max(result.tolerance, 10):
                 yield (
-                    f"'{change.variant}' fell ({shift}), but so few runs cannot tell that from noise. "
-                    "Add rows or repeats."
+                    tr(
+                        "'{variant}' fell ({shift}), but so few runs cannot tell that from noise. Add rows "
+                        "or repeats.",
+                        variant=change.variant,
+                        shift=shift,
+                    )
                 )
 
 
@@ -141,8 +172,18 @@ def last_result(root: Path, file: str, name: str) -> EvalResult | None:
 def set_baseline(root: Path, result: EvalResult) -> Path:
     """Gives the file, which is to be committed."""
     if result.partial or not result.is_whole:
-        why = "only a part of it was run" if result.partial else "some of its runs have no score"
-        message = f"'{result.name}' cannot be the baseline, as {why}. Run it to its end first."
+        message = (
+            tr(
+                "'{name}' cannot be the baseline, as only a part of it was run. Run it to its end first.",
+                name=result.name,
+            )
+            if result.partial
+            else tr(
+                "'{name}' cannot be the baseline, as some of its runs have no score. Run it to its end "
+                "first.",
+                name=result.name,
+            )
+        )
         raise Invalid.because("unfinished", message, result.file)
     name = baseline_path(Path(result.file))
     try:
@@ -153,6 +194,8 @@ def set_baseline(root: Path, result: EvalResult) -> Path:
             baselines = {one: baselines[one] for one in names}
         write_baselines(root / name, baselines)
     except OSError as problem:
-        message = f"The baseline cannot be written: {problem.strerror}. Check the folder's permissions."
+        message = tr(
+            "The baseline cannot be written: {cause}. Check the folder's permissions.", cause=problem.strerror
+        )
         raise Invalid.because("unwritable", message, name.as_posix()) from None
     return root / name

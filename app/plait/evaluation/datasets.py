@@ -12,6 +12,7 @@ from plait.folders import STATE_FOLDER
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
 from plait_engine.journal import Journal
+from plait_engine.language import tr
 from plait_engine.validation import Section
 from plait_engine.values import Json, excerpt, from_json
 from plait_resources.knowledge.reading import explained, type_of
@@ -34,11 +35,11 @@ class Data(Section):
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if (self.file is None) == (self.rated is None):
-            raise ValueError("Give 'data' either a 'file' or 'rated'.")
+            raise ValueError(tr("Give 'data' either a 'file' or 'rated'."))
         try:
             "".encode(self.encoding)
         except LookupError:
-            raise ValueError("There is no such 'encoding'. Name one such as gb18030 or utf-16.") from None
+            raise ValueError(tr("There is no such 'encoding'. Name one such as gb18030 or utf-16.")) from None
         return self
 
 
@@ -51,7 +52,7 @@ class Record(NamedTuple):
     is_text: bool = False
 
     def fault(self, message: str) -> Diagnostic:
-        subject = "" if self.line else f"Run {self.values.get('id')}: "
+        subject = "" if self.line else tr("Run {id}: ", id=self.values.get("id"))
         return Diagnostic(code="bad-data", file=self.file, line=self.line, message=subject + message)
 
 
@@ -75,7 +76,7 @@ def read_file(path: Path, name: str, data: Data, wanted: Collection[str]) -> lis
                 return _workbook(path, name, data.sheet, wanted)
             if kind not in ("csv", "tsv", "txt", "jsonl", "ndjson", "json", "yaml", "yml"):
                 raise Unreadable(
-                    "Plait does not read this kind of file. Save it as XLSX, CSV, JSONL or YAML."
+                    tr("Plait does not read this kind of file. Save it as XLSX, CSV, JSONL or YAML.")
                 )
             text = reading.text_of(path)
             if kind in ("csv", "tsv", "txt"):
@@ -92,7 +93,9 @@ def in_document(document: Document, keys: Keys) -> list[Record]:
     if document.problems:
         raise Invalid(document.problems)
     if not isinstance(rows, list | None):
-        raise Invalid([document.diagnostic(keys, "bad-data", "Write the rows as a list, each after a dash.")])
+        raise Invalid(
+            [document.diagnostic(keys, "bad-data", tr("Write the rows as a list, each after a dash."))]
+        )
     records = []
     for number, row in enumerate(rows or ()):
         line = document.position(document.find((*keys, number))[1].start)[0]
@@ -104,7 +107,7 @@ def in_document(document: Document, keys: Keys) -> list[Record]:
 def _record(file: str, line: int, row: Json) -> Record:
     if isinstance(row, dict):
         return Record(file, line, row)
-    message = 'A row must name its values, as in {"question": "…", "expected": "…"}.'
+    message = tr('A row must name its values, as in {"question": "…", "expected": "…"}.')
     raise Invalid([Record(file, line, {}).fault(message)])
 
 
@@ -114,7 +117,9 @@ def _lines(file: str, text: str) -> Iterator[Record]:
             try:
                 yield _record(file, number, from_json(line.removesuffix(",")))
             except ValueError as problem:
-                message = f"This line is not JSON ({problem}). Put one whole record on each line."
+                message = tr(
+                    "This line is not JSON ({problem}). Put one whole record on each line.", problem=problem
+                )
                 raise Invalid([Record(file, number, {}).fault(message)]) from None
 
 
@@ -130,16 +135,19 @@ def _table(file: str, rows: Rows, wanted: Collection[str]) -> list[Record]:
     line, header = filled[at]
     names = list(map(folded, header))
     for name in (name for name in names if name in wanted and names.count(name) > 1):
-        raise Invalid([Record(file, line, {}).fault(f"Two columns are named '{name}'. Rename one.")])
+        raise Invalid(
+            [Record(file, line, {}).fault(tr("Two columns are named '{name}'. Rename one.", name=name))]
+        )
     records = []
     for line, cells in (row for row in filled[at + 1 :] if row[1] not in (header, [_FENCE])):
         values: dict[str, Json] = dict.fromkeys(filter(None, header))
         values |= {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
         records.append(Record(file, line, values, is_text=True))
         if extra := next(filter(None, cells[len(header) :]), None):
-            message = (
-                f"This row has more cells than the header, from '{excerpt(extra, 30)}' on. "
-                "Put text that holds the separator in quotes, or name the column."
+            message = tr(
+                "This row has more cells than the header, from '{extra}' on. Put text that holds the "
+                "separator in quotes, or name the column.",
+                extra=excerpt(extra, 30),
             )
             raise Invalid([records[-1].fault(message)])
     return records
@@ -156,11 +164,13 @@ def _workbook(path: Path, name: str, sheet: str | None, wanted: Collection[str])
         }
         best = [title for title in fit if fit[title] == max(fit.values())]
         if len(best) > 1:
-            raise Unreadable(f"The sheets {listed(best)} could each be meant. Give 'data' a 'sheet'.")
+            raise Unreadable(
+                tr("The sheets {best} could each be meant. Give 'data' a 'sheet'.", best=listed(best))
+            )
         return _table(name, found[best[0]], wanted) if best else []
     if sheet not in found:
-        mend = suggest(sheet, found, f"Its sheets are {listed(found)}.")
-        raise Unreadable(f"It has no sheet '{sheet}'. {mend}")
+        mend = suggest(sheet, found, tr("Its sheets are {found}.", found=listed(found)))
+        raise Unreadable(tr("It has no sheet '{sheet}'. {mend}", sheet=sheet, mend=mend))
     return _table(name, found[sheet], wanted)
 
 

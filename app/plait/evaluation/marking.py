@@ -20,6 +20,7 @@ from plait.testing.player import Player
 from plait_engine.document.tree import Document
 from plait_engine.errors import Failure, Invalid
 from plait_engine.inputs import check_inputs
+from plait_engine.language import keep_english
 from plait_engine.paths import without_passes
 from plait_engine.ports import Attempt, Usage
 from plait_engine.trace import Trace
@@ -38,6 +39,8 @@ class Marker:
 
     async def cell(self, case: Case, variant: str, repeat: int) -> tuple[Cell | None, bool]:
         """The cell, or None if it was stopped; and whether an earlier sitting had begun it."""
+        # Each cell has a task. Its words are stored and exported, and a `fails` scorer compares them.
+        keep_english()
         turns = await self._play(case, variant, repeat)
         trace, trouble, runs = turns[-1].trace, turns[-1].trouble, list(turns)
         names = _names(case, [turn.trace for turn in turns], self._stages[variant])

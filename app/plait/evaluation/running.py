@@ -22,6 +22,7 @@ from plait_engine.budget import Budget
 from plait_engine.debugging.record import digest
 from plait_engine.errors import Invalid, listed, suggest
 from plait_engine.journal import Journal
+from plait_engine.language import sayable, tr
 from plait_engine.ports import Usage
 
 # After so many errors in a row, something is wrong that more runs would only pay to find again.
@@ -48,18 +49,28 @@ class Evaluation:
     ) -> None:
         variants = [variants] if isinstance(variants, str) else variants
         for name in (name for name in variants if name not in spec.variants):
-            mend = suggest(name, spec.variants, f"It has {listed(spec.variants)}.")
+            mend = suggest(name, spec.variants, tr("It has {variants}.", variants=listed(spec.variants)))
             raise Invalid.because(
-                "usage", f"The eval '{spec.name}' has no variant '{name}'. {mend}", spec.file
+                "usage",
+                tr(
+                    "The eval '{name}' has no variant '{other}'. {mend}",
+                    name=spec.name,
+                    other=name,
+                    mend=mend,
+                ),
+                spec.file,
             )
         if min(limit or 1, repeats or 1, concurrency or 1) < 1 or not (budget or 0) >= 0:
-            raise Invalid.because("usage", "A limit, a budget and the like cannot be below 0.")
+            raise Invalid.because("usage", tr("A limit, a budget and the like cannot be below 0."))
         self.project, self.spec, self._resume = project, spec, resume
         self.variants = [name for name in spec.variants if not variants or name in variants]
         self.cases, self.repeats = spec.cases[:limit], repeats or spec.section.repeats
         self.planned = len(self.cases) * len(self.variants) * self.repeats
         if self.planned > MOST_RUNS:
-            raise Invalid.because("too-large", f"An eval may make {MOST_RUNS:,} runs. Ask for fewer repeats.")
+            raise Invalid.because(
+                "too-large",
+                tr("An eval may make {most_runs:,} runs. Ask for fewer repeats.", most_runs=MOST_RUNS),
+            )
         self._concurrency = concurrency or spec.section.concurrency
         self._budget = spec.section.budget if budget is None else Budget(cost_usd=budget, tokens=None)
         self.cells: list[Cell] = []
@@ -78,7 +89,7 @@ class Evaluation:
         """Starts no more runs, and lets those in hand end. A second call cancels those too."""
         if self.stopped and self._performer:
             self._performer.stop()
-        self.stopped = self.stopped or "It was stopped."
+        self.stopped = self.stopped or sayable("It was stopped.")
 
     async def run(self) -> EvalResult:
         spec = self.spec
@@ -95,8 +106,7 @@ class Evaluation:
             with closing(Journal(store.runs)) as journal:
                 self._performer = Performer(journal, series.salt)
                 await self._carry(Marker(self.project, spec, self._performer))
-            result = await asyncio.to_thread(self._result)
-            await asyncio.to_thread(store.keep_result, result)
+            result = await asyncio.to_thread(self._keep_result, store)
             # Trying out one part must not give up the runs of a larger eval that is unfinished.
             if result.is_whole and (wanted == series.wanted or not result.partial):
                 store.keep_series(structs.replace(series, finished=True))
@@ -171,8 +181,10 @@ class Evaluation:
             cells=cells,
         )
 
-    def _result(self) -> EvalResult:
-        return concluded(self.so_far(), *self._baseline)
+    def _keep_result(self, store: Store) -> EvalResult:
+        """Verdicts are not stored: they follow the baseline, and the reader's language."""
+        store.keep_result(result := self.so_far())
+        return concluded(result, *self._baseline)
 
 
 async def evaluate(

@@ -13,6 +13,7 @@ from plait.evaluation import judging
 from plait.evaluation.cell_values import alike, number_in, parsed, plain_text
 from plait_engine.debugging.record import digest
 from plait_engine.errors import Failure, listed, suggest
+from plait_engine.language import tr
 from plait_engine.schemas import fault_in_schema, fault_in_value
 from plait_engine.validation import Section
 from plait_engine.values import Json, as_text, excerpt, is_number, kind_of
@@ -116,7 +117,13 @@ class Regex(Scorer):
         try:
             return regex.compile(as_text(expected)).pattern
         except regex.error as problem:
-            raise ValueError(f"'{excerpt(expected)}' is no regular expression: {problem}. Mend it.") from None
+            raise ValueError(
+                tr(
+                    "'{expected}' is no regular expression: {problem}. Mend it.",
+                    expected=excerpt(expected),
+                    problem=problem,
+                )
+            ) from None
 
     async def mark(self, shown: Exhibit) -> Mark:
         try:
@@ -136,7 +143,9 @@ def _as_json(value: Json) -> Json:
 class Schema(Scorer):
     def expectation(self, expected: Json) -> Json:
         if not isinstance(schema := parsed(expected), dict):
-            raise ValueError("'expected' must be a JSON Schema, such as {type: object, required: [name]}.")
+            raise ValueError(
+                tr("'expected' must be a JSON Schema, such as {type: object, required: [name]}.")
+            )
         if fault := fault_in_schema(schema):
             raise ValueError(fault)
         return schema
@@ -152,7 +161,12 @@ class Fields(Scorer):
 
     def expectation(self, expected: Json) -> Json:
         if not isinstance(fields := parsed(expected), dict):
-            raise ValueError(f"'expected' is {kind_of(fields)}, but must name fields, as a JSON object does.")
+            raise ValueError(
+                tr(
+                    "'expected' is {fields}, but must name fields, as a JSON object does.",
+                    fields=kind_of(fields),
+                )
+            )
         if isinstance(self.expected, dict):  # A blank cell expects nothing of its field.
             fields = {k: v for k, v in fields.items() if v is not None or self.expected[k] is None}
         return fields or None
@@ -212,7 +226,7 @@ class Fails(Scorer):
 
 def _function_name(text: str) -> str:
     if not text.rpartition(":")[2].isidentifier() or ":" not in text:
-        raise ValueError("Write 'function' as FILE:NAME, such as scorers.py:is_polite.")
+        raise ValueError(tr("Write 'function' as FILE:NAME, such as scorers.py:is_polite."))
     return text
 
 
@@ -228,7 +242,9 @@ class Python(Scorer):
         try:
             return (folder / file).read_bytes()
         except OSError as problem:
-            raise ValueError(f"{file} cannot be read: {problem.strerror}. Check its path.") from None
+            raise ValueError(
+                tr("{file} cannot be read: {cause}. Check its path.", file=file, cause=problem.strerror)
+            ) from None
 
     def rule(self, folder: Path, settings: Settings) -> str:
         file, _, name = self.function.rpartition(":")
@@ -236,14 +252,30 @@ class Python(Scorer):
         try:
             body = ast.parse(source).body
         except (SyntaxError, ValueError) as problem:
-            raise ValueError(f"{file} is not Python: {problem}. Mend it.") from None
+            raise ValueError(
+                tr("{file} is not Python: {problem}. Mend it.", file=file, problem=problem)
+            ) from None
         functions = {f.name: f.args for f in body if isinstance(f, ast.FunctionDef | ast.AsyncFunctionDef)}
         if name not in functions:
-            raise ValueError(f"{file} defines no function '{name}'. {suggest(name, functions, 'Define it.')}")
+            raise ValueError(
+                tr(
+                    "{file} defines no function '{name}'. {mend}",
+                    file=file,
+                    name=name,
+                    mend=suggest(name, functions, tr("Define it.")),
+                )
+            )
         parameters = functions[name].args
         for one in parameters[: len(parameters) - len(functions[name].defaults)]:
             if one.arg not in _FUNCTION_PARAMETERS:
-                raise ValueError(f"{name} takes '{one.arg}'. It may take {listed(_FUNCTION_PARAMETERS)}.")
+                raise ValueError(
+                    tr(
+                        "{name} takes '{arg}'. It may take {function_parameters}.",
+                        name=name,
+                        arg=one.arg,
+                        function_parameters=listed(_FUNCTION_PARAMETERS),
+                    )
+                )
         return digest([super().rule(folder, settings), source])[:8]
 
     async def mark(self, shown: Exhibit) -> Mark:

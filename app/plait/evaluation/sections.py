@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from plait_engine.budget import BudgetField
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.validation import Section
 from plait_engine.values import Json, is_number
 
@@ -66,15 +67,23 @@ def eval_names(document: Document) -> list[str]:
     """Raises `Invalid` if the file as a whole is wrong."""
     data, problems = document.data, list(document.problems)
     if not isinstance(data, dict) or not isinstance(data.get("evals"), dict) or not data["evals"]:
-        message = "Put each eval under 'evals:' by its name, with its 'data' and its 'scorers'."
+        message = tr("Put each eval under 'evals:' by its name, with its 'data' and its 'scorers'.")
         raise Invalid([document.diagnostic(("evals",), "missing-field", message)])
     if (version := data.get("version", FORMAT)) != FORMAT:
-        mend = "Upgrade Plait." if is_number(version) and version > FORMAT else f"Write {FORMAT}."
+        mend = (
+            tr("Upgrade Plait.")
+            if is_number(version) and version > FORMAT
+            else tr("Write {format}.", format=FORMAT)
+        )
         problems.append(
-            document.diagnostic(("version",), "bad-value", f"This Plait reads version {FORMAT}. {mend}")
+            document.diagnostic(
+                ("version",),
+                "bad-value",
+                tr("This Plait reads version {format}. {mend}", format=FORMAT, mend=mend),
+            )
         )
     for key in (key for key in data if key not in ("version", "evals") and not key.startswith("x-")):
-        message = f"There is no section '{key}'. Put it inside an eval, under 'evals'."
+        message = tr("There is no section '{key}'. Put it inside an eval, under 'evals'.", key=key)
         problems.append(document.diagnostic((key,), "unknown-field", message))
     if problems:
         raise Invalid(problems)

@@ -8,6 +8,7 @@ from plait.evaluation.datasets import Record, folded
 from plait.evaluation.places import is_skill
 from plait.folders import name_in
 from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.language import tr
 from plait_engine.skills import ACT, Skill
 from plait_engine.values import Json, excerpt, to_json
 from plait_resources.skills.catalog import FOLDER, Catalog
@@ -31,7 +32,7 @@ def skill_at(root: Path, subject: Path) -> Skill | None:
         if name == skill.file or skill.folder == (folder if is_skill(subject) else name):
             return skill
     if is_skill(subject) or subject.is_dir():
-        raise ValueError(f"The skill in {name} cannot be used. `plait skills check` says why.")
+        raise ValueError(tr("The skill in {name} cannot be used. `plait skills check` says why.", name=name))
     return None
 
 
@@ -41,8 +42,8 @@ def unknown_skills(root: Path, records: list[Record]) -> Iterator[Diagnostic]:
     for record in records:
         named = next((value for key, value in record.values.items() if folded(key) == "skill"), None)
         if isinstance(named, str) and named.strip() not in known:
-            mend = suggest(named, known, f"Write one of {listed(known)}.")
-            yield record.fault(f"There is no skill '{excerpt(named)}'. {mend}")
+            mend = suggest(named, known, tr("Write one of {known}.", known=listed(known)))
+            yield record.fault(tr("There is no skill '{named}'. {mend}", named=excerpt(named), mend=mend))
 
 
 def workflow_for(
@@ -53,7 +54,10 @@ def workflow_for(
     if subject and not skill:
         if kind or version:
             raise ValueError(
-                f"'kind' and 'version' are for a skill, and {subject.name} is a workflow. Remove them."
+                tr(
+                    "'kind' and 'version' are for a skill, and {name} is a workflow. Remove them.",
+                    name=subject.name,
+                )
             )
         return name_in(root, subject), {}
     if skill and kind not in OF_THE_LIBRARY:

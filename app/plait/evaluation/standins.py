@@ -5,6 +5,7 @@ from pydantic import ValidationError
 from plait.testing.answers import Answers
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, listed, suggest
+from plait_engine.language import tr
 from plait_engine.paths import without_passes
 from plait_engine.planning import Plan
 from plait_engine.validation import Section, read_section
@@ -23,7 +24,9 @@ def script_of(answers: dict[str, Json]) -> Answers:
         return _Script.model_validate({"answers": answers}).answers if answers else {}
     except ValidationError as fault:
         error = fault.errors()[0]
-        raise ValueError(f"The answer for '{error['loc'][1]}' is wrong. {error['msg']}.") from None
+        raise ValueError(
+            tr("The answer for '{loc}' is wrong. {msg}.", loc=error["loc"][1], msg=error["msg"])
+        ) from None
 
 
 def faults_in(
@@ -37,14 +40,18 @@ def faults_in(
     for key, answer in answers.items():
         node, message = without_passes(key).rpartition("/")[2], None
         if isinstance(answer, list):
-            message = (
-                "An eval gives the same answer each time. Put a list of values under 'result', "
-                "or name one pass, as in each[0]/pay."
+            message = tr(
+                "An eval gives the same answer each time. Put a list of values under 'result', or name "
+                "one pass, as in each[0]/pay."
             )
         elif isinstance(answer, dict) and (unknown := answer.keys() - _FIELDS):
-            message = f"An answer in an eval has no '{min(unknown)}'. It may have {listed(_FIELDS)}."
+            message = tr(
+                "An answer in an eval has no '{unknown}'. It may have {fields}.",
+                unknown=min(unknown),
+                fields=listed(_FIELDS),
+            )
         elif node not in nodes and "." not in key and (mend := suggest(node, nodes)):
-            message = f"There is no node '{node}'. {mend}"
+            message = tr("There is no node '{node}'. {mend}", node=node, mend=mend)
         if message:
             problems.append(document.diagnostic((*keys, "answers", key), "bad-value", message))
     if answers and not problems:

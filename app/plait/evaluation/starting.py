@@ -10,6 +10,7 @@ from plait.folders import name_in
 from plait.project import Project
 from plait_engine.document.writing import inline
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.skills import Skill
 from plait_engine.values import Json
@@ -54,9 +55,9 @@ def start(project: Project, subject: Path, read: Callable[[str], str] | None = N
             file.write(text)
     except OSError as problem:
         message = (
-            "It is there already. Add to it."
+            tr("It is there already. Add to it.")
             if path.exists()
-            else f"It cannot be written: {problem.strerror}."
+            else tr("It cannot be written: {cause}.", cause=problem.strerror)
         )
         raise Invalid.because("unwritable", message, name_in(project.root, path)) from None
     return path

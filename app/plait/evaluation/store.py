@@ -15,6 +15,7 @@ from plait_engine.debugging.record import digest
 from plait_engine.document.files import write_bytes
 from plait_engine.errors import Invalid, JournalError
 from plait_engine.journal import Journal, make_state_folder
+from plait_engine.language import tr
 from plait_engine.trace import Trace
 
 
@@ -43,15 +44,22 @@ class Store:
             try:
                 lock.acquire(blocking=False)
             except Timeout:
-                message = f"The eval '{self.name}' is running already. Wait for it to end."
+                message = tr("The eval '{name}' is running already. Wait for it to end.", name=self.name)
                 raise Invalid.because("busy", message) from None
             try:
                 yield
             finally:
                 lock.release()
         except OSError as problem:
-            mend = "Check the disk's free space and the folder's permissions."
-            raise JournalError(f"{self.folder} cannot be written: {problem.strerror}. {mend}") from None
+            mend = tr("Check the disk's free space and the folder's permissions.")
+            raise JournalError(
+                tr(
+                    "{folder} cannot be written: {cause}. {mend}",
+                    folder=self.folder,
+                    cause=problem.strerror,
+                    mend=mend,
+                )
+            ) from None
 
     def series(self) -> Series | None:
         with suppress(OSError, msgspec.DecodeError):
