@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from plait_engine.errors import suggest
 from plait_engine.fields import SideEffect
+from plait_engine.language import tr
 from plait_engine.validation import Section
 from plait_engine.values import Json
 
@@ -87,7 +88,7 @@ class Entry(Section):
         if not isinstance(value, dict):
             return {"decision" if value in _DECISION_WORDS else "value": value}
         if value.keys() & _FIELDS <= {"repeat"} and not any(suggest(key, _SAYINGS) for key in value):
-            raise ValueError("Put a tool's value under 'result', or a model's under 'reply'.")
+            raise ValueError(tr("Put a tool's value under 'result', or a model's under 'reply'."))
         return value
 
     @model_validator(mode="after")
@@ -95,9 +96,17 @@ class Entry(Section):
         given = self.model_fields_set
         said = [*sorted(given & _MODEL)[:1], *sorted(given & (_OUTCOMES | _DECISIONS))]
         if len(said) > 1:
-            raise ValueError(f"This has both '{said[0]}' and '{said[1]}'. Make it a list of two answers.")
+            raise ValueError(
+                tr(
+                    "This has both '{said}' and '{other}'. Make it a list of two answers.",
+                    said=said[0],
+                    other=said[1],
+                )
+            )
         if not said and self.tools is None:
-            raise ValueError("This answers nothing. Add 'reply', 'result', 'error', 'decision' or 'answer'.")
+            raise ValueError(
+                tr("This answers nothing. Add 'reply', 'result', 'error', 'decision' or 'answer'.")
+            )
         return self
 
     def has(self, field: str) -> bool:

@@ -15,6 +15,7 @@ from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.fields import Ids
+from plait_engine.language import tr
 from plait_engine.validation import Section, read_section
 from plait_engine.values import Json, as_text
 
@@ -97,9 +98,13 @@ def problems_in(text: str, name: str) -> list[Diagnostic]:
 def suite_in(document: Document) -> Suite:
     data, problems = {} if document.data is None else document.data, list(document.problems)
     if not isinstance(data, dict):
-        raise Invalid([document.diagnostic((), "bad-value", "Write the cases as a list under 'tests:'.")])
+        raise Invalid([document.diagnostic((), "bad-value", tr("Write the cases as a list under 'tests:'."))])
     if isinstance(version := data.get("version"), int) and version > FORMAT:
-        message = f"The file has version {version}, and this Plait reads {FORMAT}. Upgrade Plait."
+        message = tr(
+            "The file has version {version}, and this Plait reads {format}. Upgrade Plait.",
+            version=version,
+            format=FORMAT,
+        )
         raise Invalid([document.diagnostic(("version",), "bad-value", message)])
     # As in a workflow, x- keys give anchors somewhere to stand.
     data = {key: value for key, value in data.items() if value is not None and not key.startswith("x-")}
@@ -108,7 +113,7 @@ def suite_in(document: Document) -> Suite:
     for index, case in enumerate(contents.tests if contents else ()):
         seen[case.name] += 1
         if seen[case.name] > 1:
-            message = f"Another case is named '{case.name}'. Give each its own name."
+            message = tr("Another case is named '{name}'. Give each its own name.", name=case.name)
             problems.append(document.diagnostic(("tests", index, "name"), "duplicate-id", message))
     if problems or contents is None:
         raise Invalid(problems)

@@ -5,9 +5,10 @@ from pathlib import Path
 from string import Template
 
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 from plait_engine.values import to_json
 
-SOURCE_ADVICE = (
+SOURCE_ADVICE = sayable(
     "Before it can run, set the repository variable PLAIT_SOURCE to where you get Plait: "
     "git+https://…@COMMIT, or the address of a wheel."
 )
@@ -97,12 +98,16 @@ def ci_file(project: Path) -> tuple[Path, str]:
     top = next((folder for folder in (project, *project.parents) if (folder / ".git").exists()), project)
     inside = project.relative_to(top).as_posix()
     if re.search(r"""[$'"\\*?\[\]!\x00-\x1f]""", inside):
-        message = "A CI file cannot name a folder with quotes, brackets, $, *, ? or ! in its path. Rename it."
+        message = tr(
+            "A CI file cannot name a folder with quotes, brackets, $, *, ? or ! in its path. Rename it."
+        )
         raise Invalid.because("bad-value", message, str(project))
     name = "plait" if top == project else f"plait-{inside.replace('/', '-')}"
     path = top / ".github" / "workflows" / f"{name}.yml"
     if path.exists():
-        raise Invalid.because("exists", "A CI file is there already. Edit it, or delete it first.", str(path))
+        raise Invalid.because(
+            "exists", tr("A CI file is there already. Edit it, or delete it first."), str(path)
+        )
     under = "" if top == project else f"{inside}/"
     found = {kind: f"'{under}**/*{kind}.y*ml'" for kind in ("tests", "evals")}
     return path, _TEXT.substitute(found, folder=to_json(inside))
@@ -114,6 +119,8 @@ def add_ci_file(project: Path) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
     except OSError as problem:
-        message = f"The CI file cannot be written: {problem.strerror}. Check the folder's permissions."
+        message = tr(
+            "The CI file cannot be written: {cause}. Check the folder's permissions.", cause=problem.strerror
+        )
         raise Invalid.because("unwritable", message, str(path)) from None
     return path

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from plait.history.differences import Piece, side_by_side
 from plait.testing.matching import Mismatch
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 # "changed": a prompt or code is not what the answer was recorded for. "invalid": the case could not start.
@@ -36,7 +37,7 @@ class Finding(Struct, frozen=True):
 
 def difference(before: Json, after: Json) -> str:
     lines = list(_lines(before, after))
-    more = [f"  … {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
+    more = [tr("  … {count:,} more lines", count=len(lines) - _MOST_LINES)] * (len(lines) > _MOST_LINES)
     return "\n".join(lines[:_MOST_LINES] + more)
 
 

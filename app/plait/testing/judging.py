@@ -14,6 +14,7 @@ from plait.testing.findings import Finding
 from plait.testing.matching import mismatches
 from plait.testing.player import Player, names_for
 from plait_engine.errors import listed, suggest
+from plait_engine.language import counted, sayable, tr
 from plait_engine.paths import segments, without_passes
 from plait_engine.planning import Plan
 from plait_engine.planning.offering import plans_under
@@ -21,10 +22,15 @@ from plait_engine.trace import Span, Step, Trace
 from plait_engine.values import Json, excerpt, to_json
 
 _MOST_UNUSED = 20
+_WISHES = {
+    "succeeded": sayable("The run should succeed, but it {state}{cause}"),
+    "failed": sayable("The run should fail, but it {state}{cause}"),
+    "waiting": sayable("The run should wait, but it {state}{cause}"),
+}
 _HOW_TO_DECIDE = {
-    "approval": "Add 'approve' or 'reject'",
-    "question": "Add 'answer'",
-    "in_doubt": "Add 'decision' with retry, done or fail",
+    "approval": sayable("Add 'approve' or 'reject' for '{path}' under 'answers'."),
+    "question": sayable("Add 'answer' for '{path}' under 'answers'."),
+    "in_doubt": sayable("Add 'decision' with retry, done or fail for '{path}' under 'answers'."),
 }
 
 
@@ -35,8 +41,12 @@ def verdict(expect: Expect, trace: Trace, player: Player) -> list[Finding]:
     if expect.ending != "waiting":
         for path, question in trace.pending.items():
             asked = question.start
-            message = f'{path} asks "{excerpt(asked.message, 120)}", and the case has no answer for that.'
-            mend = f"{_HOW_TO_DECIDE[asked.kind]} for '{path}' under 'answers'."
+            message = tr(
+                '{path} asks "{message}", and the case has no answer for that.',
+                path=path,
+                message=excerpt(asked.message, 120),
+            )
+            mend = tr(_HOW_TO_DECIDE[asked.kind], path=path)
             found += [Finding("unanswered", path, f"{message} {mend}")] * (path not in named)
     kinds = {finding.kind for finding in found}
     if "unanswered" in kinds:
@@ -50,13 +60,23 @@ def verdict(expect: Expect, trace: Trace, player: Player) -> list[Finding]:
 
 
 def _unused(key: str, number: int, trace: Trace) -> Finding:
-    message = f"Nothing asked for {wording.count(number, 'answer')} under '{key}'."
+    answers = counted(number, tr("{n:,} answer"), tr("{n:,} answers"))
+    message = tr("Nothing asked for {answers} under '{key}'.", answers=answers, key=key)
     spans = [span for path, span in trace.spans.items() if key in names_for(path)]
     for span in spans:
         if span.end and span.end.status == "skipped":
-            return Finding("unused", span.path, f"{message} {span.path} was skipped ({span.end.note}).")
+            return Finding(
+                "unused",
+                span.path,
+                tr(
+                    "{message} {path} was skipped ({note}).",
+                    message=message,
+                    path=span.path,
+                    note=span.end.note,
+                ),
+            )
     mend = "" if spans or {*key} & {".", "["} else suggest(key, filter(None, trace.spans))
-    return Finding("unused", key, f"{message} {mend or 'If that is meant, take it out.'}")
+    return Finding("unused", key, " ".join([message, mend or tr("If that is meant, take it out.")]))
 
 
 def unmet(expect: Expect, trace: Trace, plan: Plan, spell: Callable[[str], str] = str) -> list[Finding]:
@@ -80,32 +100,43 @@ class _Judge:
         expect, trace = self.expect, self.trace
         for key in (*expect.routes, *expect.ran, *expect.skipped, *expect.values):
             if key not in trace.spans and key not in self.named and not _may_exist(self.plan, key):
-                mend = suggest(key, self.plan.nodes, f"Its nodes are {listed(self.plan.nodes)}.")
+                mend = suggest(
+                    key, self.plan.nodes, tr("Its nodes are {nodes}.", nodes=listed(self.plan.nodes))
+                )
                 yield Finding(
-                    "invalid", "", f"The case names '{key}', which is no node of the workflow. {mend}"
+                    "invalid",
+                    "",
+                    tr(
+                        "The case names '{key}', which is no node of the workflow. {mend}", key=key, mend=mend
+                    ),
                 )
                 return
         yield from self._routes()
         if trace.status != expect.ending:
             cause = f": {trace.error}" if trace.error else "."
-            state = {"waiting": f"waits at {listed(trace.pending)}"}.get(trace.status, trace.status)
-            wish = {"succeeded": "succeed", "failed": "fail", "waiting": "wait"}[expect.ending]
+            state = (
+                tr("waits at {pending}", pending=listed(trace.pending))
+                if trace.status == "waiting"
+                else wording.status(trace.status)
+            )
             failed = (span.path for span in trace.spans.values() if span.end and span.end.status == "failed")
             path = max((path for path in failed if (trace.error or "").startswith(path)), key=len, default="")
-            yield Finding("expectation", path, f"The run should {wish}, but it {state}{cause}")
+            yield Finding("expectation", path, tr(_WISHES[expect.ending], state=state, cause=cause))
             return
         if expect.error is not None:
             wanted = {"$contains": expect.error} if isinstance(expect.error, str) else expect.error
-            yield from self._compare(wanted, trace.error or "", "The error")
+            yield from self._compare(wanted, trace.error or "", tr("The error"))
         if expect.waiting is not None:
-            yield from self._compare(sorted(expect.waiting), sorted(trace.pending), "What waits")
+            yield from self._compare(sorted(expect.waiting), sorted(trace.pending), tr("What waits"))
         yield from self._nodes()
         yield from self._calls()
         for name, wanted in expect.outputs.items():
             known = self.plan.nodes if self.plan.outputs is None else self.plan.outputs
             if name not in known and name not in trace.outputs:
-                mend = suggest(name, known, f"It has {listed(known)}.")
-                yield Finding("expectation", "", f"The workflow has no output '{name}'. {mend}")
+                mend = suggest(name, known, tr("It has {known}.", known=listed(known)))
+                yield Finding(
+                    "expectation", "", tr("The workflow has no output '{name}'. {mend}", name=name, mend=mend)
+                )
                 continue
             yield from self._compare(wanted, trace.outputs.get(name, UNSET), f"outputs.{name}")
         yield from self._spending()
@@ -121,29 +152,48 @@ class _Judge:
         for key, wanted in self.expect.routes.items():
             taken = [(span.path, route_name(span.end.route)) for span in self._ran(key) if span.end]
             if not taken:
-                yield Finding("unreached", key, f"{key} did not run, and should take {excerpt(wanted)}.")
+                yield Finding(
+                    "unreached",
+                    key,
+                    tr("{key} did not run, and should take {wanted}.", key=key, wanted=excerpt(wanted)),
+                )
                 continue
             each = wanted if isinstance(wanted, list) else [wanted] * len(taken)
             if len(each) != len(taken):
                 found = excerpt([route for _, route in taken])
                 yield Finding(
-                    "unreached", taken[0][0], f"{key} took {found}, and should take {excerpt(each)}."
+                    "unreached",
+                    taken[0][0],
+                    tr(
+                        "{key} took {found}, and should take {each}.",
+                        key=key,
+                        found=found,
+                        each=excerpt(each),
+                    ),
                 )
                 continue
             for (path, route), expected in zip(taken, each, strict=True):
                 if mismatches(expected, route, ""):
-                    took, wish = (f"'{excerpt(one)}'" if one else "no route" for one in (route, expected))
-                    yield Finding("route", path, f"{path} took {took}, and should take {wish}.")
+                    took, wish = (f"'{excerpt(one)}'" if one else tr("no route") for one in (route, expected))
+                    yield Finding(
+                        "route",
+                        path,
+                        tr("{path} took {took}, and should take {wish}.", path=path, took=took, wish=wish),
+                    )
 
     def _nodes(self) -> Iterator[Finding]:
         for key in self.expect.ran:
             if not self._ran(key):
                 reasons = (span.end.note for span in self.named.get(key, ()) if span.end)
                 why = next((f" ({note})" for note in reasons if note), "")
-                yield Finding("expectation", key, f"{key} should run, but it did not{why}.")
+                yield Finding(
+                    "expectation", key, tr("{key} should run, but it did not{why}.", key=key, why=why)
+                )
         for key in self.expect.skipped:
             for span in self._ran(key)[:1]:
-                yield Finding("expectation", span.path, f"{span.path} should be skipped, but it ran.")
+                yield Finding(
+                    "expectation", span.path, tr("{path} should be skipped, but it ran.", path=span.path)
+                )
         for key, wanted in self.expect.values.items():
             ends = [span.end for span in self._ran(key) if span.end]
             for end in ends:
@@ -163,27 +213,52 @@ class _Judge:
             ]
             path, calls = made[0].path if made else "", [start.request["args"] for start in made]
             if not made and not {tool, f"{tool.partition('.')[0]}.*"} & (known := _tools_of(self.plan)):
-                mend = suggest(tool, known, "Name a tool, not its node.")
-                yield Finding("expectation", "", f"Nothing in the workflow can call '{tool}'. {mend}")
+                mend = suggest(tool, known, tr("Name a tool, not its node."))
+                yield Finding(
+                    "expectation",
+                    "",
+                    tr("Nothing in the workflow can call '{tool}'. {mend}", tool=tool, mend=mend),
+                )
             elif type(wanted) is not int:
                 yield from self._compare(wanted, calls, f"calls[{to_json(tool)}]", path)
             elif wanted != len(calls):
-                times = wording.count(len(calls), "time")
+                times = counted(len(calls), tr("{n:,} time"), tr("{n:,} times"))
                 yield Finding(
-                    "expectation", path, f"{tool} was called {times}, and should be called {wanted:,}."
+                    "expectation",
+                    path,
+                    tr(
+                        "{tool} was called {times}, and should be called {wanted:,}.",
+                        tool=tool,
+                        times=times,
+                        wanted=wanted,
+                    ),
                 )
 
     def _spending(self) -> Iterator[Finding]:
         usage, most_tokens, most_cost = self.trace.root.usage, self.expect.max_tokens, self.expect.max_cost
         if most_tokens is not None and usage.tokens > most_tokens:
-            message = f"The run used {usage.tokens:,} tokens, and 'max_tokens' is {most_tokens:,}."
+            message = tr(
+                "The run used {tokens:,} tokens, and 'max_tokens' is {most_tokens:,}.",
+                tokens=usage.tokens,
+                most_tokens=most_tokens,
+            )
             yield Finding("expectation", "", message)
         if most_cost is not None and usage.cost_usd is None:
-            mend = "Give each reply's 'usage' a 'cost', or the model a 'price'."
-            yield Finding("expectation", "", f"A price is unknown, so 'max_cost' cannot be checked. {mend}")
+            mend = tr("Give each reply's 'usage' a 'cost', or the model a 'price'.")
+            yield Finding(
+                "expectation",
+                "",
+                tr("A price is unknown, so 'max_cost' cannot be checked. {mend}", mend=mend),
+            )
         elif most_cost is not None and round(usage.cost_usd or 0, 12) > most_cost:
             yield Finding(
-                "expectation", "", f"The run cost ${usage.cost_usd:.6g}, and 'max_cost' is ${most_cost:g}."
+                "expectation",
+                "",
+                tr(
+                    "The run cost ${cost_usd:.6g}, and 'max_cost' is ${most_cost:g}.",
+                    cost_usd=usage.cost_usd,
+                    most_cost=most_cost,
+                ),
             )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from plait_engine.errors import suggest
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json, as_text, equal, excerpt, is_number, to_json
 
 # What a recording has in place of a secret. It stands for itself, or for one word.
@@ -59,38 +60,46 @@ def _matches(pattern: Json, found: Json) -> bool:
     try:
         return regex.search(as_text(pattern), as_text(found), timeout=_MATCH_SECONDS) is not None
     except (regex.error, TimeoutError) as fault:
-        raise ValueError(f"the pattern {excerpt(pattern)} cannot be used ({fault})") from None
+        raise ValueError(
+            tr("the pattern {pattern} cannot be used ({fault})", pattern=excerpt(pattern), fault=fault)
+        ) from None
 
 
 def _bound(limit: Json) -> float:
     if not is_number(limit):
-        raise ValueError(f"the limit {_shown(limit)} is not a number")
+        raise ValueError(tr("the limit {limit} is not a number", limit=_shown(limit)))
     return float(limit)
 
 
 def _has(wanted: Json, found: Json) -> bool:
     if not isinstance(wanted, dict):
-        raise ValueError("$has takes a mapping")
+        raise ValueError(tr("$has takes a mapping"))
     return isinstance(found, dict) and all(fits(part, found.get(key, UNSET)) for key, part in wanted.items())
 
 
 # Each with how it reads after "should".
 _MATCHERS: dict[str, tuple[Callable[[Json, Json], bool], str]] = {
-    "$equals": (equal, "be"),
-    "$contains": (_contains, "contain"),
-    "$matches": (_matches, "match"),
-    "$has": (_has, "have"),
+    "$equals": (equal, sayable("be {wanted}")),
+    "$contains": (_contains, sayable("contain {wanted}")),
+    "$matches": (_matches, sayable("match {wanted}")),
+    "$has": (_has, sayable("have {wanted}")),
     "$length": (
         lambda n, found: isinstance(found, str | list | dict) and fits(n, len(found)),
-        "have the length",
+        sayable("have the length {wanted}"),
     ),
-    "$at_least": (lambda least, found: is_number(found) and found >= _bound(least), "be at least"),
-    "$at_most": (lambda most, found: is_number(found) and found <= _bound(most), "be at most"),
+    "$at_least": (
+        lambda least, found: is_number(found) and found >= _bound(least),
+        sayable("be at least {wanted}"),
+    ),
+    "$at_most": (
+        lambda most, found: is_number(found) and found <= _bound(most),
+        sayable("be at most {wanted}"),
+    ),
     "$one_of": (
         lambda some, found: isinstance(some, list) and any(fits(x, found) for x in some),
-        "be one of",
+        sayable("be one of {wanted}"),
     ),
-    "$not": (lambda unwanted, found: not fits(unwanted, found), "not fit"),
+    "$not": (lambda unwanted, found: not fits(unwanted, found), sayable("not fit {wanted}")),
 }
 _NAMES = frozenset({*_MATCHERS, "$present"})
 
@@ -122,21 +131,23 @@ def mismatches(expected: Json, found: Json, name: str, spell: Callable[[str], st
     try:
         return list(_mismatches(expected, found, name, spell))
     except _Misspelt as fault:
-        return [Mismatch(f"{name} cannot be checked, as {fault}")]
+        return [Mismatch(tr("{name} cannot be checked, as {fault}", name=name, fault=fault))]
     except ValueError as fault:
-        return [Mismatch(f"{name} cannot be checked, as {fault}. Mend the case.")]
+        return [Mismatch(tr("{name} cannot be checked, as {fault}. Mend the case.", name=name, fault=fault))]
 
 
 def _mismatches(expected: Json, found: Json, name: str, spell: Callable[[str], str]) -> Iterator[Mismatch]:
     if is_matcher(expected):
         yield from _unmet(expected, found, name)
     elif found is UNSET:
-        yield Mismatch(f"{name} is missing, and should be {_shown(expected)}.")
+        yield Mismatch(
+            tr("{name} is missing, and should be {expected}.", name=name, expected=_shown(expected))
+        )
     elif isinstance(expected, dict) and isinstance(found, dict):
         for key, part in expected.items():
             yield from _mismatches(part, found.get(key, UNSET), _inside(name, key), spell)
         for key in (key for key in found if key not in expected):
-            yield Mismatch(f"{_inside(name, key)} is {_shown(found[key])}, and should not be there.")
+            yield _unwanted(_inside(name, key), found[key])
     elif isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
         for index, (part, item) in enumerate(zip(expected, found, strict=True)):
             yield from _mismatches(part, item, f"{name}[{index}]", spell)
@@ -147,7 +158,7 @@ def _mismatches(expected: Json, found: Json, name: str, spell: Callable[[str], s
         for key in (key for key in expected if key.startswith("$")) if isinstance(expected, dict) else ():
             # Raised, since under $not a mismatch would pass.
             if key not in _NAMES and (mend := suggest(key, _NAMES)):
-                raise _Misspelt(f"there is no matcher '{key}'. {mend}")
+                raise _Misspelt(tr("there is no matcher '{key}'. {mend}", key=key, mend=mend))
         yield _differs(expected, found, name)
 
 
@@ -155,19 +166,39 @@ def _unmet(matcher: dict[str, Json], found: Json, name: str) -> Iterator[Mismatc
     for key, wanted in matcher.items():
         if key == "$present":
             if bool(wanted) == (found is UNSET):
-                state = "is missing" if wanted else f"is {_shown(found)}, and should not be there"
-                yield Mismatch(f"{name} {state}.")
+                yield Mismatch(tr("{name} is missing.", name=name)) if wanted else _unwanted(name, found)
             continue
         test, verb = _MATCHERS[key]
         if found is UNSET or not test(wanted, found):
-            state = "missing" if found is UNSET else _shown(found, 200)
-            yield Mismatch(f"{name} is {state}, and should {verb} {_shown(wanted, 200)}.")
+            wish = tr(verb, wanted=_shown(wanted, 200))
+            if found is UNSET:
+                yield Mismatch(tr("{name} is missing, and should {wish}.", name=name, wish=wish))
+            else:
+                yield Mismatch(
+                    tr(
+                        "{name} is {found}, and should {wish}.",
+                        name=name,
+                        found=_shown(found, 200),
+                        wish=wish,
+                    )
+                )
+
+
+def _unwanted(name: str, found: Json) -> Mismatch:
+    return Mismatch(tr("{name} is {found}, and should not be there.", name=name, found=_shown(found)))
 
 
 def _differs(expected: Json, found: Json, name: str) -> Mismatch:
     if max(len(to_json(expected)), len(to_json(found))) > _SHORT:
-        return Mismatch(f"{name} is not as expected.", (expected, found))
-    return Mismatch(f"{name} is {_shown(found)}, and should be {_shown(expected)}.")
+        return Mismatch(tr("{name} is not as expected.", name=name), (expected, found))
+    return Mismatch(
+        tr(
+            "{name} is {found}, and should be {expected}.",
+            name=name,
+            found=_shown(found),
+            expected=_shown(expected),
+        )
+    )
 
 
 def _inside(name: str, key: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import copy_context
 from functools import partial
 
 from msgspec import UNSET
@@ -17,6 +18,7 @@ from plait.testing.quotes import Quotes
 from plait_engine.errors import Failure, Inquiry, NoAnswer
 from plait_engine.events import Answer, QuestionKind
 from plait_engine.hosts.steps import Preparer
+from plait_engine.language import sayable, tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.paths import without_passes
 from plait_engine.planning import PlannedNode
@@ -62,6 +64,10 @@ class Player:
     ) -> None:
         self.checked, self.live = checked, live
         self.findings: list[Finding] = []
+        # What the run was told of the steps that it has no answer for.
+        self.refusals: set[str] = set()
+        # A run keeps to English, but findings are in the language of whoever plays it.
+        self._reader = copy_context()
         self.quotes = Quotes(inputs or {}, answers)
         self.pace = Pace()
         self._write_result, self._approves = write_result, approves
@@ -83,7 +89,7 @@ class Player:
             return await self.describe(order, entry)
         if entry is None:
             return await self.unanswered(order)
-        return await self.answered(order, entry, list(self._surprises(order, entry)))
+        return await self.answered(order, entry, self._reader.run(self._surprises_in, order, entry))
 
     def decide(self, path: str, kind: QuestionKind) -> Answer | None:
         """What the script's person says. With None, the run waits."""
@@ -162,14 +168,32 @@ class Player:
         # A run that is failing for another reason would have cancelled this call.
         await self.pace.turn(Pace.UNANSWERED)
         asked = shapes.prompt_of(request)[1] if kind == "model" else to_json(shapes.arguments(kind, request))
-        again = "further " * bool(self._asked[order.path])
         field = "route" if routing.is_routing(kind, request) else "reply" if kind == "model" else "result"
-        mend = "A write is never sent from here, so add" if self.live else "Add"
-        raise self.refusal(
-            order,
-            f"calls {shapes.subject(kind, request)}, and the case has no {again}answer for that. "
-            f"{mend} a '{field}' for '{order.path}' under 'answers'. It asks: {excerpt(asked, 200)}",
-        )
+        path, shown = order.path, excerpt(asked, 200)
+
+        def fault(who: str) -> str:
+            called = shapes.subject(kind, request)
+            lack = (
+                tr(
+                    "{who} calls {called}, and the case has no further answer for that.",
+                    who=who,
+                    called=called,
+                )
+                if self._asked[path]
+                else tr("{who} calls {called}, and the case has no answer for that.", who=who, called=called)
+            )
+            mend = (
+                tr(
+                    "A write is never sent from here, so add a '{field}' for '{path}' under 'answers'.",
+                    field=field,
+                    path=path,
+                )
+                if self.live
+                else tr("Add a '{field}' for '{path}' under 'answers'.", field=field, path=path)
+            )
+            return " ".join([lack, mend, tr("It asks: {shown}", shown=shown)])
+
+        raise self.refusal(order, fault)
 
     async def live_read(self, order: StepOrder) -> Call | None:
         """The one way to the outside. It is closed to whatever may write."""
@@ -178,9 +202,11 @@ class Player:
         call = await self.pace.watched(self.live(order))
         return call if order.effect == "readonly" or call.read_only else None
 
-    def refusal(self, order: StepOrder, fault: str) -> Failure:
-        self.findings.append(Finding("unanswered", order.path, f"{order.path} {fault}"))
-        return Failure(f"It {fault}", final=True)
+    def refusal(self, order: StepOrder, fault: Callable[[str], str]) -> Failure:
+        """`fault` makes a sentence about whoever it is given."""
+        self.findings.append(Finding("unanswered", order.path, self._reader.run(fault, order.path)))
+        self.refusals.add(message := fault("It"))
+        return Failure(message, final=True)
 
     async def before_failing(self, path: str, *, is_last: bool) -> None:
         """A failure that spreads stops other branches, so they first go as far as the case takes them."""
@@ -195,6 +221,9 @@ class Player:
     def _options_at(self, path: str) -> str:
         return routing.options_digest(self.checked.runnable(), path)
 
+    def _surprises_in(self, order: StepOrder, entry: Entry) -> list[Finding]:
+        return list(self._surprises(order, entry))
+
     def _surprises(self, order: StepOrder, entry: Entry) -> Iterator[Finding]:
         path, kind, request = order.path, order.kind, order.request
         self._asked[path] += 1
@@ -202,31 +231,55 @@ class Player:
             earlier, self._conversations[path] = self._conversations.get(path), request["messages"]
             if shapes.goes_on(earlier, request):
                 if told := shapes.told_by_skills(request):
-                    yield from self._changed(path, "What skills tell", entry.prompt, told)
+                    yield from self._changed(
+                        path,
+                        sayable("What skills tell {path} has changed since its reply was recorded."),
+                        entry.prompt,
+                        told,
+                    )
                 return
             if not (entry.prompt is None and entry.system is None):
                 system, prompt = shapes.prompt_of(request)
-                yield from self._changed(path, "The system message of", entry.system or "", system or "")
-                yield from self._changed(path, "The prompt of", entry.prompt, prompt)
+                yield from self._changed(
+                    path,
+                    sayable("The system message of {path} has changed since its reply was recorded."),
+                    entry.system or "",
+                    system or "",
+                )
+                yield from self._changed(
+                    path,
+                    sayable("The prompt of {path} has changed since its reply was recorded."),
+                    entry.prompt,
+                    prompt,
+                )
         if entry.has("args"):
             found = mismatches(entry.args, shapes.arguments(kind, request), "args", self.quotes.spelt_out)
             for one in found:
-                message = f"{path} calls {shapes.subject(kind, request)}, but {one.message}"
+                message = tr(
+                    "{path} calls {kind}, but {message}",
+                    path=path,
+                    kind=shapes.subject(kind, request),
+                    message=one.message,
+                )
                 yield Finding.of("arguments", path, one._replace(message=message))
         if entry.options and entry.options != self._options_at(path):
-            message = f"The routes or skills that {path} chooses among have changed since it was recorded."
-            yield Finding("changed", path, f"{message} `plait diff` shows how.")
-        if kind == "code":
-            what = f"The code in {request['file']} for" if "file" in request else "The code of"
-            yield from self._changed(
-                path, what, entry.code, shapes.code_of(request, self.checked.root), "result"
+            message = tr(
+                "The routes or skills that {path} chooses among have changed since it was recorded.",
+                path=path,
             )
+            yield Finding("changed", path, tr("{message} `plait diff` shows how.", message=message))
+        if kind == "code":
+            what = (
+                sayable("The code in {file} for {path} has changed since its result was recorded.")
+                if "file" in request
+                else sayable("The code of {path} has changed since its result was recorded.")
+            )
+            code = shapes.code_of(request, self.checked.root)
+            yield from self._changed(path, what, entry.code, code, request.get("file", ""))
 
-    def _changed(
-        self, path: str, what: str, old: str | None, new: str, answer: str = "reply"
-    ) -> Iterator[Finding]:
+    def _changed(self, path: str, what: str, old: str | None, new: str, file: str = "") -> Iterator[Finding]:
         if old is not None and old != new and not same_text(self.quotes.spelt_out(old), new):
-            message = f"{what} {path} has changed since its {answer} was recorded."
+            message = tr(what, path=path, file=file)
             shown = (self.quotes.shortened(text, path) for text in (self.quotes.spelt_out(old), new))
             is_shown = not (shapes.is_digest(old) or shapes.is_digest(new))
             yield Finding("changed", path, message, difference(*shown) if is_shown else "")
@@ -248,7 +301,10 @@ class Player:
         try:
             return shapes.result_of(order.kind, order.request, entry)
         except ValueError as fault:
-            raise self.refusal(order, f"cannot use its answer. {fault}.") from None
+            cause = str(fault)
+            raise self.refusal(
+                order, lambda who: tr("{who} cannot use its answer. {cause}.", who=who, cause=cause)
+            ) from None
 
     def _attempt(self, order: StepOrder, entry: Entry, said: str) -> Attempt:
         request, spent = order.request, entry.usage

@@ -22,6 +22,7 @@ from plait.testing.subjects import versions_drawn
 from plait.testing.transcript import Transcript, Written
 from plait_engine.errors import Invalid
 from plait_engine.journal import RunSummary
+from plait_engine.language import tr
 from plait_engine.paths import without_passes
 from plait_engine.trace import Question, Span, Step, Trace
 from plait_engine.values import Json, excerpt
@@ -42,8 +43,18 @@ class Recorded(NamedTuple):
 async def record(trace: Trace, checked: Checked, name: str | None = None) -> Recorded:
     """`checked` is the workflow as it ran. Raises `Invalid` unless the case then plays as the run went."""
     if trace.status not in ("succeeded", "failed", "waiting"):
-        state = "is still going on" if trace.status == "running" else f"was {trace.status}"
-        message = f"Run {trace.run_id} {state}, so there is no ending to expect. Let it end, or resume it."
+        message = (
+            tr(
+                "Run {run_id} is still going on, so there is no ending to expect. Let it end, or resume it.",
+                run_id=trace.run_id,
+            )
+            if trace.status == "running"
+            else tr(
+                "Run {run_id} was {status}, so there is no ending to expect. Let it end, or resume it.",
+                run_id=trace.run_id,
+                status=wording.status(trace.status),
+            )
+        )
         raise Invalid.because("unfinished", message)
     hider = hider_for(trace, checked)
     head = _head(trace, checked, hider, name)
@@ -87,17 +98,24 @@ async def _first_that_plays(head: Written, trace: Trace, checked: Checked, hider
 
 def _why_not(trace: Trace, hider: Hider, findings: list[Finding]) -> str:
     if trace.changes:
-        cause = "An input was changed by hand at a pause. Put the change in the workflow, and save a new run."
+        cause = tr(
+            "An input was changed by hand at a pause. Put the change in the workflow, and save a new run."
+        )
     elif findings and findings[0].kind == "changed" and not hider.hidden:
-        cause = "Run the workflow again, and save that run."
+        cause = tr("Run the workflow again, and save that run.")
     elif hider.hidden:
-        cause = (
+        cause = tr(
             "It seems to depend on the value of a secret, which a test may not hold. Write the case by hand."
         )
     else:
-        cause = "It seems to depend on timing, or on a cookie. Write the case by hand."
+        cause = tr("It seems to depend on timing, or on a cookie. Write the case by hand.")
     first = f" {hider.hide(findings[0].message)}" if findings else ""
-    return f"Run {trace.run_id} cannot be played again from its answers.{first} {cause}"
+    return tr(
+        "Run {run_id} cannot be played again from its answers.{first} {cause}",
+        run_id=trace.run_id,
+        first=first,
+        cause=cause,
+    )
 
 
 def hider_for(trace: Trace, checked: Checked) -> Hider:

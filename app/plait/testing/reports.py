@@ -9,7 +9,7 @@ from msgspec import structs
 
 from plait.testing.coverage import Branch
 from plait.testing.running import CaseResult, Report
-from plait.wording import count
+from plait_engine.language import counted, tr
 from plait_engine.values import Json
 
 # XML 1.0 has no way to hold these.
@@ -21,17 +21,34 @@ _MOST_BRANCHES = 30
 def tally(report: Report) -> str:
     failed = sum(not result.passed for result in report.results)
     broken = len({problem.file for problem in report.problems})
-    parts = [f"{len(report.results) - failed:,} passed", f"{failed:,} failed" * bool(failed)]
-    return ", ".join(filter(None, [*parts, f"{count(broken, 'file')} with errors" * bool(broken)]))
+    parts = [
+        tr("{count:,} passed", count=len(report.results) - failed),
+        tr("{failed:,} failed", failed=failed) * bool(failed),
+    ]
+    return ", ".join(
+        filter(
+            None,
+            [
+                *parts,
+                counted(broken, tr("{n:,} file with errors"), tr("{n:,} files with errors")) * bool(broken),
+            ],
+        )
+    )
 
 
 def branches_taken(branches: list[Branch]) -> str:
-    return f"{sum(branch.taken for branch in branches):,} of {len(branches):,} branches taken"
+    return tr(
+        "{value:,} of {count:,} branches taken",
+        value=sum(branch.taken for branch in branches),
+        count=len(branches),
+    )
 
 
 def reasons(result: CaseResult) -> str:
     more = len(result.findings) - _MOST_FINDINGS
-    return "\n".join([*map(str, result.findings[:_MOST_FINDINGS]), *[f"And {more:,} more."] * (more > 0)])
+    return "\n".join(
+        [*map(str, result.findings[:_MOST_FINDINGS]), *[tr("And {more:,} more.", more=more)] * (more > 0)]
+    )
 
 
 def untested_lines(untested: list[Branch]) -> Iterator[str]:

@@ -22,6 +22,7 @@ from plait.testing.subjects import load_subject
 from plait_engine.errors import Diagnostic, Invalid, suggest
 from plait_engine.events import RunStarted
 from plait_engine.journal import MemoryJournal
+from plait_engine.language import tr
 from plait_engine.ports import Usage
 
 
@@ -70,8 +71,8 @@ def start_of(checked: Checked, case: Case) -> RunStarted:
     launch = Launch(checked, case.inputs, dict.fromkeys(checked.settings, case.pins) if case.pins else None)
     pinned = [node for nodes in launch.pins.values() for node in nodes]
     for node in (node for node in case.pins if node not in pinned):
-        mend = suggest(node, launch.plan.nodes, "Take it out of 'pins'.")
-        raise Invalid.because("bad-pin", f"There is no node '{node}' to pin. {mend}")
+        mend = suggest(node, launch.plan.nodes, tr("Take it out of 'pins'."))
+        raise Invalid.because("bad-pin", tr("There is no node '{node}' to pin. {mend}", node=node, mend=mend))
     return launch.node(MemoryJournal(), None, case.node, case.values) if case.node else launch.whole()
 
 

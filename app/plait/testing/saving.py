@@ -6,9 +6,9 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from plait import wording
 from plait.checking import Checked
 from plait.folders import STATE_FOLDER, name_in
+from plait.history.secrets import secrets_taken
 from plait.testing.cases import FORMAT, Case, Suite, suite_in
 from plait.testing.recording import record
 from plait.testing.subjects import tests_for_run
@@ -20,6 +20,7 @@ from plait_engine.document.tree import Document
 from plait_engine.document.writing import Writer, inline
 from plait_engine.errors import Invalid
 from plait_engine.journal import make_state_folder
+from plait_engine.language import tr
 from plait_engine.trace import Trace
 from plait_engine.values import Json
 
@@ -37,11 +38,13 @@ class Saved(NamedTuple):
     is_new: bool
 
     def words(self, file: str, *, passes: bool) -> str:
-        done = f"Saved the test '{self.name}' in {file}."
+        done = tr("Saved the test '{name}' in {file}.", name=self.name, file=file)
         parts = (
-            done if self.is_new else f"This run is in {file} already, as '{self.name}'.",
-            f"Taken out of it: {wording.count(self.hidden, 'secret')}." * bool(self.hidden and self.is_new),
-            "" if passes else "It does not pass, since the workflow has changed after the run.",
+            done
+            if self.is_new
+            else tr("This run is in {file} already, as '{name}'.", file=file, name=self.name),
+            secrets_taken(self.hidden) * bool(self.hidden and self.is_new),
+            "" if passes else tr("It does not pass, since the workflow has changed after the run."),
         )
         return " ".join(filter(None, parts))
 
@@ -78,7 +81,8 @@ def changing(root: Path, path: Path) -> Iterator[tuple[Suite, Callable[[Document
             text = read_text(path, name) if path.exists() else ""
             yield suite_in(Document(text if text.strip("\ufeff \r\n") else _NEW_FILE, name)), replace
     except OSError as problem:
-        message = f"The file cannot be written: {problem.strerror or 'it is busy'}. Check its permissions."
+        cause = problem.strerror or tr("it is busy")
+        message = tr("The file cannot be written: {cause}. Check its permissions.", cause=cause)
         raise Invalid.because("unwritable", message, name) from None
 
 
@@ -93,16 +97,17 @@ async def save_run(trace: Trace, checked: Checked, name: str | None = None) -> S
                 return Saved(path, other.name, hidden, False)
         taken = {other.name for other in suite.cases}
         if name and case.name in taken:
-            message = f"A case is named '{case.name}' already. Choose another name."
+            message = tr("A case is named '{name}' already. Choose another name.", name=case.name)
             raise Invalid.because("duplicate-id", message, suite.document.file)
         names = (case.name if number == 1 else f"{case.name} ({number})" for number in count(1))
         written["name"] = next(free for free in names if free not in taken)
         text = case_text(suite.document, written)
         # With room for its indentation and line endings.
         if len(f"{suite.document.text}{text}".encode()) + 8 * text.count("\n") > limits.FILE_BYTES:
-            message = (
-                f"With this case the file would pass {limits.FILE_BYTES // limits.MEGABYTE} MB. "
-                "Save a run on a smaller input, or take out cases that are no longer needed."
+            message = tr(
+                "With this case the file would pass {file_bytes} MB. Save a run on a smaller input, or "
+                "take out cases that are no longer needed.",
+                file_bytes=limits.FILE_BYTES // limits.MEGABYTE,
             )
             raise Invalid.because("too-large", message, suite.document.file)
         replace(_spaced(edit(suite.document, InsertText(("tests",), text))))

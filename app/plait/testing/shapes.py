@@ -13,6 +13,7 @@ from plait.testing.matching import HIDDEN
 from plait_engine.debugging.record import digest
 from plait_engine.document.files import read_text
 from plait_engine.errors import Failure, Invalid, NoAnswer
+from plait_engine.language import tr
 from plait_engine.ports import Message, ModelReply, ModelRequest, ToolCall
 from plait_engine.values import Json, as_text, excerpt, to_json
 from plait_nodes.agent_skills import PREFIX, SEARCH
@@ -50,12 +51,12 @@ def subject(kind: str, request: Json) -> str:
     if kind == "http":
         return f"{request['method']} {excerpt(request['url'])}"
     names = {
-        "model": "a model",
-        "code": "its code",
-        "retrieve": "a knowledge base",
-        "route": "local matching",
+        "model": tr("a model"),
+        "code": tr("its code"),
+        "retrieve": tr("a knowledge base"),
+        "route": tr("local matching"),
     }
-    return str(request["tool"]) if kind == "tool" else names.get(kind, f"the step '{kind}'")
+    return str(request["tool"]) if kind == "tool" else names.get(kind, tr("the step '{kind}'", kind=kind))
 
 
 def arguments(kind: str, request: Json) -> Json:

@@ -11,6 +11,7 @@ from plait.checking import Checked, check, check_skill
 from plait.folders import name_in
 from plait.testing.places import TESTS_FILE, is_skill, subject_of, tests_of
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.scheduling.uses import is_use
 from plait_engine.trace import Trace
@@ -24,7 +25,10 @@ def load_subject(root: Path, tests: Path, read: Callable[[str], str] | None = No
     """Raises `Invalid` unless it can run. `read` gives a file's text by its path from the root."""
     subject = subject_of(tests)
     if subject is None:
-        message = f"It is not clear what this tests. To test NAME.yaml beside it, name it NAME.{TESTS_FILE}."
+        message = tr(
+            "It is not clear what this tests. To test NAME.yaml beside it, name it NAME.{tests_file}.",
+            tests_file=TESTS_FILE,
+        )
         raise Invalid.because("no-subject", message, name_in(root, tests))
     name = name_in(root, subject)
     checked = _skill_at(root, name, read) if is_skill(subject) else check(root, name, read=read)
@@ -43,7 +47,7 @@ def _skill_at(root: Path, file: str, read: Callable[[str], str] | None) -> Check
     own = [one for one in catalog.problems if str(one.file).rpartition("/")[0] == folder]
     if any(problem.severity == "error" for problem in own):
         raise Invalid(own)
-    message = "This is none of the project's skills. Put its folder under skills/, beside plait.yaml."
+    message = tr("This is none of the project's skills. Put its folder under skills/, beside plait.yaml.")
     raise Invalid.because("unknown-skill", message, file)
 
 
@@ -55,7 +59,7 @@ def tests_for_run(root: Path, trace: Trace) -> Path:
         skill = Catalog.at(root).skill(next(used, alone[1]))
         file = skill.file if skill else file
     if not ((root / file).is_file() and (root / file).resolve().is_relative_to(root)):
-        message = "The run is of this file, which the project does not have, so its test has no place."
+        message = tr("The run is of this file, which the project does not have, so its test has no place.")
         raise Invalid.because("unreadable", message, file)
     return tests_of(root / file)
 
@@ -78,7 +82,11 @@ def without_chance(plan: Plan, versions: Mapping[str, str]) -> Plan:
     families = {name: structs.replace(family, shares={}) for name, family in offers.families.items()}
     for name, version in versions.items():
         if f"{name}@{version}" not in offers.versions or name not in families:
-            message = f"The workflow cannot get version {version} of '{name}'. Take it out of 'versions'."
+            message = tr(
+                "The workflow cannot get version {version} of '{name}'. Take it out of 'versions'.",
+                version=version,
+                name=name,
+            )
             raise Invalid.because("unknown-skill", message)
         families[name] = structs.replace(families[name], current=families[name].versions[version])
     return replace(plan, skills=replace(offers, families=families))

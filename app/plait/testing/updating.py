@@ -24,6 +24,7 @@ from plait_engine.debugging.record import step_key
 from plait_engine.document.edits import Delete, Edit, Set, edit
 from plait_engine.errors import Failure, Invalid, listed
 from plait_engine.hosts.steps import Preparer
+from plait_engine.language import sayable, tr
 from plait_engine.ports import Attempt, Call, Progress
 from plait_engine.scheduling import StepOrder
 from plait_engine.trace import Trace
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from plait.project import Project
 
 _AT_ONCE = 8
-_BY_HAND = "It was written by hand, so it is left as it is."
+_BY_HAND = sayable("It was written by hand, so it is left as it is.")
 
 
 class Update(Struct):
@@ -47,10 +48,18 @@ class Update(Struct):
     problem: str | None = None
 
     def __str__(self) -> str:
-        asked = f"Asked again: {listed(self.asked, 6)}." if self.asked else "Nothing was asked again."
-        unsent = f" Not sent, and its old result kept: {listed(self.unsent, 6)}." * bool(self.unsent)
-        renewed = f" What it expects has changed: {listed(self.renewed)}." * bool(self.renewed)
-        return f"Not updated. {self.problem}" if self.problem else f"Updated. {asked}{unsent}{renewed}"
+        if self.problem:
+            return tr("Not updated. {problem}", problem=self.problem)
+        parts = (
+            tr("Updated."),
+            tr("Asked again: {asked}.", asked=listed(self.asked, 6))
+            if self.asked
+            else tr("Nothing was asked again."),
+            tr("Not sent, and its old result kept: {unsent}.", unsent=listed(self.unsent, 6))
+            * bool(self.unsent),
+            tr("What it expects has changed: {renewed}.", renewed=listed(self.renewed)) * bool(self.renewed),
+        )
+        return " ".join(filter(None, parts))
 
 
 class _Listener:
@@ -131,7 +140,9 @@ class _Refresher(Player):
 
         def refusal(failure: Failure) -> Failure:
             self.used.discard(id(replaced))
-            return self.refusal(order, f"could not be asked again. {failure}")
+            return self.refusal(
+                order, lambda who: tr("{who} could not be asked again. {failure}", who=who, failure=failure)
+            )
 
         async def send(progress: Progress) -> Json:
             assert call is not None
@@ -183,7 +194,7 @@ async def _update_file(
 
     async def update(case: Case) -> Update:
         if case.answers and not case.recorded:
-            return Update(suite.document.file, case.name, problem=_BY_HAND)
+            return Update(suite.document.file, case.name, problem=tr(_BY_HAND))
         async with slots:
             player = _Refresher(checked, suite, case, project.preparer(checked), replies)
             if changed := await _again(case, player):
@@ -244,7 +255,7 @@ def _progress(case: Case, trace: Trace, player: _Refresher) -> Written:
     """The answers so far, and the old ones that were not reached, so that nothing is paid for twice."""
     hider = hider_for(trace, player.checked)
     answers = hidden(Transcript(trace, player.checked, lean=False, setbacks=True).answers(), hider)
-    refusals = {hider.hide(f"It{one.message.removeprefix(one.path)}") for one in player.findings}
+    refusals = set(map(hider.hide, player.refusals))
     for some in answers.values():
         some[:] = [one for one in some if one.get("unsent", one.get("error")) not in refusals]
     for key, entries in player.unused():
