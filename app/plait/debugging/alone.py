@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from plait import wording
 from plait_engine.errors import Failure, Invalid, suggest
 from plait_engine.expressions import Formula, Need, Variables
+from plait_engine.language import tr
 from plait_engine.paths import hidden_name, is_path, prefix_inside, segments
 from plait_engine.planning import Plan, PlannedNode, Reader
 from plait_engine.planning.plan import TRIGGER
@@ -16,8 +18,10 @@ _ENDINGS = ("succeeded", "rejected", "failed", "skipped")
 def node_at(plan: Plan, path: str) -> PlannedNode:
     name = segments(path)[-1][0] if is_path(path) else path
     if name not in plan.nodes:
-        mend = suggest(name, plan.nodes, "For a node of a called workflow, name that file.")
-        raise Invalid.because("unknown-reference", f"There is no node '{name}'. {mend}", plan.file)
+        mend = suggest(name, plan.nodes, tr("For a node of a called workflow, name that file."))
+        raise Invalid.because(
+            "unknown-reference", tr("There is no node '{name}'. {mend}", name=name, mend=mend), plan.file
+        )
     return plan.nodes[name]
 
 
@@ -33,7 +37,7 @@ def upstream_values(
     try:
         given = adopt({**pins, **typed})
     except Failure as fault:
-        raise Invalid.because("bad-input", f"The values cannot be used. {fault}") from None
+        raise Invalid.because("bad-input", tr("The values cannot be used. {fault}", fault=fault)) from None
     for name in names & given.keys():
         for ending in _ENDINGS:
             values.pop(hidden_name(name, ending), None)
@@ -49,7 +53,12 @@ def _as_it_ran(planned: PlannedNode, path: str, source: Trace) -> dict[str, Json
         began = span.passes or {} if span else {}
         index = passes.get(container.id)
         if index is not None and index not in began:
-            message = f"Run {source.run_id} has no pass {index} of '{container.id}'. Name one that it has."
+            message = tr(
+                "Run {run_id} has no pass {index} of '{id}'. Name one that it has.",
+                run_id=source.run_id,
+                index=index,
+                id=container.id,
+            )
             raise Invalid.because("unknown-path", message)
         if not (span and began):
             break
@@ -85,24 +94,37 @@ def check_complete(
                     name for names in lacking for name in names if node is planned or not _fate(name, values)
                 ]
                 for name in unknown if all(lacking) else ():
-                    fate = (
-                        f"ended as {_fate(name, values)} in that run"
-                        if _fate(name, values)
-                        else "has no value"
-                    )
                     can_pin = name in plan.nodes and not plan.nodes[name].is_approval
-                    mend = "Pin it, or run" if can_pin else "Give it one, or run"
-                    missing[name] = (
-                        f"'{planned.id}' reads '{name}', which {fate}. {mend} the workflow that far."
-                    )
+                    missing[name] = _lack(planned.id, name, _fate(name, values), can_pin=can_pin)
         for name in _inputs_read(node):
             if name not in inputs:
-                missing[f"{TRIGGER}.{name}"] = f"'{planned.id}' reads the input '{name}'. Give it a value."
+                missing[f"{TRIGGER}.{name}"] = tr(
+                    "'{id}' reads the input '{name}'. Give it a value.", id=planned.id, name=name
+                )
     if missing:
         locate = plan.document.diagnostic
         raise Invalid(
             locate(planned.keys, "missing-value", words, node=name) for name, words in missing.items()
         )
+
+
+def _lack(reader: str, name: str, fate: str | None, *, can_pin: bool) -> str:
+    fault = (
+        tr(
+            "'{reader}' reads '{name}', which ended as {fate} in that run.",
+            reader=reader,
+            name=name,
+            fate=wording.status(fate),
+        )
+        if fate
+        else tr("'{reader}' reads '{name}', which has no value.", reader=reader, name=name)
+    )
+    mend = (
+        tr("Pin it, or run the workflow that far.")
+        if can_pin
+        else tr("Give it one, or run the workflow that far.")
+    )
+    return f"{fault} {mend}"
 
 
 def _with_inner(planned: PlannedNode) -> Iterator[PlannedNode]:

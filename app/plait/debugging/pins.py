@@ -14,6 +14,7 @@ from plait_engine.debugging.pinning import why_not_pinnable
 from plait_engine.document.files import write_bytes
 from plait_engine.errors import Diagnostic, Failure, Invalid
 from plait_engine.journal import make_state_folder
+from plait_engine.language import tr
 from plait_engine.planning.offering import plans_under
 from plait_engine.values import Json, adopt
 
@@ -43,12 +44,14 @@ class Pins:
         try:
             data = self.path.read_bytes()
             if msgspec.json.decode(data, type=_Version).format > FORMAT:
-                raise self._refusal("They were written by a newer Plait. Upgrade Plait to use them.")
+                raise self._refusal(tr("They were written by a newer Plait. Upgrade Plait to use them."))
             return msgspec.json.decode(data, type=_Stored).pins
         except FileNotFoundError:
             return {}
         except (OSError, ValueError, RecursionError) as problem:
-            raise self._refusal(f"They cannot be read: {problem}. Mend the file, or delete it.") from None
+            raise self._refusal(
+                tr("They cannot be read: {problem}. Mend the file, or delete it.", problem=problem)
+            ) from None
 
     def get(self, file: str) -> dict[str, Json]:
         return self.all().get(file, {})
@@ -87,10 +90,14 @@ class Pins:
                 kept = {file: values for file, values in pins.items() if values}
                 write_bytes(self.path, msgspec.json.encode(_Stored(FORMAT, kept)))
         except OSError as problem:
-            raise self._refusal(f"They cannot be saved: {problem}. Check the disk and permissions.") from None
+            raise self._refusal(
+                tr("They cannot be saved: {problem}. Check the disk and permissions.", problem=problem)
+            ) from None
 
     def _refusal(self, message: str) -> Invalid:
-        return Invalid.because("pins", f"This file holds the pins. {message}", str(self.path))
+        return Invalid.because(
+            "pins", tr("This file holds the pins. {message}", message=message), str(self.path)
+        )
 
 
 def usable_pins(plan: "Plan", pins: PinValues) -> dict[str, dict[str, Json]]:
@@ -104,7 +111,10 @@ def usable_pins(plan: "Plan", pins: PinValues) -> dict[str, dict[str, Json]]:
             if fault := why_not_pinnable(one.nodes[node], value):
                 problems.append(
                     one.document.diagnostic(
-                        one.nodes[node].keys, "bad-pin", f"Remove this pin. {fault}", node=node
+                        one.nodes[node].keys,
+                        "bad-pin",
+                        tr("Remove this pin. {fault}", fault=fault),
+                        node=node,
                     )
                 )
         if values:
@@ -118,4 +128,6 @@ def _adopted(node: str, value: Json) -> Json:
     try:
         return adopt(value)
     except Failure as fault:
-        raise Invalid.because("bad-pin", f"'{node}' cannot be pinned to that. {fault}") from None
+        raise Invalid.because(
+            "bad-pin", tr("'{node}' cannot be pinned to that. {fault}", node=node, fault=fault)
+        ) from None

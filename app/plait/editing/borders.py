@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 
 from plait.editing.draft import Draft, outermost, replan, with_bodies
-from plait.editing.guards import freed, proof_of
+from plait.editing.guards import approvals_in, freed, proof_of
 from plait.editing.kinds import keys_with, literal_keys, order_key, refusal
 from plait.editing.naming import free_name
 from plait.editing.references import Hole, Replacement, accessor, holes_in, map_texts, reference, replaced
@@ -16,6 +16,7 @@ from plait_engine.document.tree import Document
 from plait_engine.errors import listed
 from plait_engine.expressions import Need
 from plait_engine.fields import Body
+from plait_engine.language import tr
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.planning.plan import OUTPUTS
 from plait_engine.planning.ways import ALWAYS, Way, Ways, both, either
@@ -25,7 +26,7 @@ def minus(ways: Ways, others: Ways) -> Ways:
     for other in others:
         ways = tuple(part for way in ways for part in _outside(way, other))
         if len(ways) > 4096:
-            raise refusal("These nodes can run in too many ways to be gathered safely. Select fewer.")
+            raise refusal(tr("These nodes can run in too many ways to be gathered safely. Select fewer."))
     return ways
 
 
@@ -57,29 +58,32 @@ class Border:
         self.scope = self.nodes[0].scope
         self.exports: dict[str, str] = {}
         if any(node.scope is not self.scope for node in self.nodes):
-            raise refusal("Select nodes that are all in the same frame, or all outside frames.")
+            raise refusal(tr("Select nodes that are all in the same frame, or all outside frames."))
         if any(problem.code == "cycle" for problem in plan.problems):
-            raise refusal("Some nodes wait for each other. Mend that cycle first.")
+            raise refusal(tr("Some nodes wait for each other. Mend that cycle first."))
         self._check_closed()
         self.prover = proof_of(plan)
         self.entry = self._entry()
         # The ways in which the new node will run.
         self.ways = self.prover.runs[self.scope.owner.id].ways if self.scope.owner else ALWAYS
         if self.entry:
-            self._narrow(self.prover.admission(self.entry).ways, f"the route to '{self.entry.id}'")
+            self._narrow(self.prover.admission(self.entry).ways, tr("the route to '{id}'", id=self.entry.id))
 
     def _check_closed(self) -> None:
         queue = [after for node in self.nodes for after in node.dependants if after.id not in self.inside]
         seen = set(queue)
         for node in queue:
             if any(after.id in self.inside for after in node.dependants):
-                raise refusal(f"'{node.id}' runs between the selected nodes. Select it too.")
+                raise refusal(tr("'{id}' runs between the selected nodes. Select it too.", id=node.id))
             queue += [after for after in node.dependants if after not in seen]
             seen.update(node.dependants)
         for link in self.plan.links:
             if link.kind == "route" and link.source in self.inside and link.target not in self.inside:
                 raise refusal(
-                    f"A route cannot lead out to '{link.target}'. Select it too, or delete that wire."
+                    tr(
+                        "A route cannot lead out to '{target}'. Select it too, or delete that wire.",
+                        target=link.target,
+                    )
                 )
 
     def _entry(self) -> PlannedNode | None:
@@ -90,7 +94,9 @@ class Border:
         }
         if len(joins) > 1 or any(source in self.inside for node in routed for source, _ in node.routes_in):
             names = listed(node.id for node in routed)
-            raise refusal(f"Different routes lead to {names}. Select the nodes that they come from too.")
+            raise refusal(
+                tr("Different routes lead to {names}. Select the nodes that they come from too.", names=names)
+            )
         return routed[0] if routed else None
 
     def ways_of(self, need: Need, reader: PlannedNode | None = None) -> Ways:
@@ -107,7 +113,11 @@ class Border:
     def _narrow(self, ways: Ways, cause: str) -> None:
         if not self.holds_for_all(ways):
             raise refusal(
-                f"Only some of these nodes depend on {cause}, and as one node all would. Select those alone."
+                tr(
+                    "Only some of these nodes depend on {cause}, and as one node all would. Select those "
+                    "alone.",
+                    cause=cause,
+                )
             )
         self.ways = both(self.ways, ways)
 
@@ -186,11 +196,20 @@ class Border:
                 succeeds = minus(succeeds, rejected.ways)
         if minus(succeeds, live) or minus(live, succeeds):
             raise refusal(
-                f"What is outside could no longer tell whether '{name}' ran. "
-                "Select the nodes that read it too, or join the branches with ?? in a selected node."
+                tr(
+                    "What is outside could no longer tell whether '{name}' ran. Select the nodes that read "
+                    "it too, or join the branches with ?? in a selected node.",
+                    name=name,
+                )
             )
 
     def check_guards(self, document: Document) -> None:
         if lost := freed(self.plan, replan(document, self.plan)):
-            approvals = listed(dict.fromkeys(name for names in lost.values() for name in names))
-            raise refusal(f"{listed(lost)} would no longer be guarded by {approvals}. Select them together.")
+            approvals = approvals_in(lost)
+            raise refusal(
+                tr(
+                    "{lost} would no longer be guarded by {approvals}. Select them together.",
+                    lost=listed(lost),
+                    approvals=approvals,
+                )
+            )

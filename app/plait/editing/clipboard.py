@@ -10,6 +10,7 @@ from plait.editing.references import nodes_under
 from plait_engine.document.edits import InsertText, edit, item_text
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Invalid, listed
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.planning.outline import fault_in_name
 from plait_engine.values import Json
@@ -48,9 +49,11 @@ def paste(plan: Plan, text: str, container: str | None = None) -> Change:
     clip = edit(clip, *rewordings(clip, (), clip.data, new if isinstance(clip.data, list) else new[0]))
     document = Draft(plan).write(InsertText(scope.keys, clip.text))
     routed = [name for data in new for key in route_keys(data) for name in names_in(data, key)]
-    notice = f"The routes to {listed(dropped)} were left out, as those nodes were not copied."
+    notice = tr(
+        "The routes to {dropped} were left out, as those nodes were not copied.", dropped=listed(dropped)
+    )
     added = [data["id"] for data in nodes_under(new)]
-    label = f"Paste {added[0] if len(new) == 1 else f'{len(new)} nodes'}"
+    label = tr("Paste {name}", name=added[0]) if len(new) == 1 else tr("Paste {count} nodes", count=len(new))
     return noticed(plan, Change(document, label, added, names, notice if dropped else None), routed)
 
 
@@ -62,15 +65,23 @@ def read_nodes(text: str) -> Document:
             raise Invalid(clip.problems)
     except Invalid as invalid:
         fault = invalid.diagnostics[0]
-        raise refusal(f"Line {fault.line or 1} of the new nodes cannot be read. {fault.message}") from None
+        raise refusal(
+            tr(
+                "Line {line} of the new nodes cannot be read. {message}",
+                line=fault.line or 1,
+                message=fault.message,
+            )
+        ) from None
     workflow = clip.data.get("workflow") if isinstance(clip.data, dict) else None
     if isinstance(workflow, dict) and isinstance(workflow.get("nodes"), list):
         clip = Document(list_text(clip, [("workflow", "nodes", i) for i in range(len(workflow["nodes"]))]))
     nodes = clip.data if isinstance(clip.data, list) else [clip.data]
     if not nodes or not all(isinstance(data, dict) for data in nodes):
-        raise refusal("This text holds no node. A node is YAML such as {id: greet, type: set, value: hello}.")
+        raise refusal(
+            tr("This text holds no node. A node is YAML such as {id: greet, type: set, value: hello}.")
+        )
     if not all("type" in data for data in nodes_under(nodes)):
-        raise refusal("Each node needs a 'type', as in {id: greet, type: set, value: hello}.")
+        raise refusal(tr("Each node needs a 'type', as in {id: greet, type: set, value: hello}."))
     return clip
 
 
@@ -78,7 +89,7 @@ def _new_names(plan: Plan, nodes: list[Json]) -> dict[str, str]:
     named = [data for data in nodes_under(nodes) if isinstance(data.get("id"), str)]
     own, taken, awaited = {data["id"] for data in named}, taken_names(plan), lost_approvals(plan)
     if len(own) < len(named):
-        raise refusal("Two of the new nodes have the same id. Rename one of them.")
+        raise refusal(tr("Two of the new nodes have the same id. Rename one of them."))
     numbers: dict[str, int] = {}
     names, spoken_for = {}, taken | own | awaited
     for data in named:

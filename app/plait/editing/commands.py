@@ -9,7 +9,7 @@ from pathlib import Path
 from plait.checking import check
 from plait.editing.clipboard import read_nodes
 from plait.editing.draft import Change, Draft, node_in, replan, scope_in, with_bodies
-from plait.editing.guards import describe_freed, freed
+from plait.editing.guards import describe_freed, freed, refuse_freed
 from plait.editing.kinds import refusal
 from plait_engine.document.edits import Delete, Insert, InsertText
 from plait_engine.document.files import read_text, write_text
@@ -50,11 +50,8 @@ def add(plan: Plan, text: str, container: str | None) -> Change:
 
 def remove(plan: Plan, node_id: str) -> Change:
     document = Draft(plan).write(Delete(node_in(plan, node_id).keys))
-    if lost := describe_freed(freed(plan, replan(document, plan))):
-        raise refusal(
-            f"That would take away a guard: {lost.replace('can now', 'could')} "
-            "If you mean that, first `unset` or `set` the fields that join them."
-        )
+    mend = "If you mean that, first `unset` or `set` the fields that join them."
+    refuse_freed(freed(plan, replan(document, plan)), mend)
     return Change(document, "Remove", removed=list(with_bodies([plan.nodes[node_id]])))
 
 

@@ -11,6 +11,7 @@ from plait_engine.expressions import FUNCTIONS
 from plait_engine.expressions.parts import SECRETS
 from plait_engine.expressions.syntax import NAME
 from plait_engine.fields import BodyExit, BodyOutput, Secrets
+from plait_engine.language import sayable, tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Plan, PlannedNode, Scope
 from plait_engine.planning.offers import Offers
@@ -22,7 +23,7 @@ _PATH = re.compile(rf"(?<![\w.\]])({NAME})((?:{_STEP.pattern})*)\.$")
 _LAST_WORD = re.compile(rf"(?:{NAME})?$")
 _OPEN_QUOTE = re.compile(r"""(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')*+["']""")
 _SECRET = re.compile(rf"\$\{{\s*{SECRETS}\.({NAME})\s*\}}")
-_VARIABLES = {"index": "this pass, from 0", "previous": "the last output so far"}
+_VARIABLES = {"index": sayable("this pass, from 0"), "previous": sayable("the last output so far")}
 _NO_SAMPLE = object()
 _MOST = 200
 
@@ -112,12 +113,12 @@ def _in_scope(plan: Plan, node: PlannedNode | None, field_key: str) -> Iterator[
         scope = node.body
     for outer in scope.outward():
         for name in outer.variables:
-            yield name, _VARIABLES.get(name, "the current item")
-    yield TRIGGER, "the workflow's inputs"
+            yield name, tr(_VARIABLES[name]) if name in _VARIABLES else tr("the current item")
+    yield TRIGGER, tr("the workflow's inputs")
     for other in readable_nodes(node, scope):
         yield other.id, str(other.data.get("type", ""))
     if node and field_key in keys_with(kind_of_node(node.data), Secrets):
-        yield SECRETS, "variables that are sent, and never stored"
+        yield SECRETS, tr("variables that are sent, and never stored")
 
 
 def _schema_of(plan: Plan, reader: PlannedNode | None, name: str, skills: Offers) -> Json:

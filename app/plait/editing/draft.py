@@ -8,6 +8,7 @@ from plait.editing.kinds import Kind, kind_of_node, list_keys, names_in, refusal
 from plait_engine.document.edits import Delete, Edit, Insert, Set, edit
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Invalid, suggest
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Loader, Plan, PlannedNode, Scope
 from plait_engine.values import Json
@@ -37,14 +38,18 @@ class Change:
 
 def node_in(plan: Plan, node_id: str) -> PlannedNode:
     if node_id not in plan.nodes:
-        raise refusal(f"There is no node '{node_id}'. {suggest(node_id, plan.nodes)}".strip())
+        raise refusal(
+            tr(
+                "There is no node '{node_id}'. {mend}", node_id=node_id, mend=suggest(node_id, plan.nodes)
+            ).strip()
+        )
     return plan.nodes[node_id]
 
 
 def scope_in(plan: Plan, container: str | None) -> Scope:
     scope = plan.top if container is None else node_in(plan, container).body
     if scope is None:
-        raise refusal(f"'{container}' has no body, so it cannot hold nodes.")
+        raise refusal(tr("'{container}' has no body, so it cannot hold nodes.", container=container))
     return scope
 
 
@@ -52,7 +57,7 @@ def outermost(plan: Plan, ids: Iterable[str]) -> list[PlannedNode]:
     """The named nodes in file order, without those that are inside another of them."""
     chosen = {node_in(plan, node_id) for node_id in ids}
     if not chosen:
-        raise refusal("Select at least one node first.")
+        raise refusal(tr("Select at least one node first."))
     return sorted((n for n in chosen if chosen.isdisjoint(n.containers())), key=lambda node: node.keys)
 
 
@@ -69,7 +74,7 @@ def beside(node: PlannedNode, scope: Scope) -> PlannedNode | None:
 
 
 def subject(nodes: Collection[PlannedNode]) -> str:
-    return next(iter(nodes)).id if len(nodes) == 1 else f"{len(nodes)} nodes"
+    return next(iter(nodes)).id if len(nodes) == 1 else tr("{count} nodes", count=len(nodes))
 
 
 def workflow_of(plan: Plan) -> dict[str, Json]:

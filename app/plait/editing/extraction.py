@@ -24,6 +24,7 @@ from plait_engine.document.edits import Delete, Edit, Insert, InsertText, Set, e
 from plait_engine.document.tree import Document
 from plait_engine.errors import listed
 from plait_engine.fields import BodyOutput, Callee, CalleeInputs, Order
+from plait_engine.language import tr
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.planning.guarantees import is_destructive
 from plait_engine.planning.plan import TRIGGER
@@ -56,21 +57,21 @@ def extract(plan: Plan, ids: Iterable[str], file_name: str) -> Change:
     deletions = (Delete(node.keys) for node in border.nodes)
     document = border.draft.write(Insert(border.scope.keys, call, first), *deletions)
     border.check_guards(document)
-    label = f"Extract {subject(border.nodes)} to {file}"
+    label = tr("Extract {nodes} to {file}", nodes=subject(border.nodes), file=file)
     return Change(document, label, [call["id"]], files={file: callee.text})
 
 
 def _new_file(plan: Plan, file_name: str) -> str:
     name = file_name.strip().replace("\\", "/")
     if not posixpath.basename(name).strip(".") or PureWindowsPath(name).anchor or not name.isprintable():
-        raise refusal("Name the new file, from this file's folder, as in review.yaml.")
+        raise refusal(tr("Name the new file, from this file's folder, as in review.yaml."))
     name += "" if name.lower().endswith((".yaml", ".yml")) else ".yaml"
     file = posixpath.normpath(posixpath.join(posixpath.dirname(plan.file), name))
     if file.startswith("../"):
-        raise refusal(f"{name} would be outside the project. Choose a folder inside it.")
+        raise refusal(tr("{name} would be outside the project. Choose a folder inside it.", name=name))
     called = (node.callee.file for node in plan.nodes.values() if node.callee)
     if file in (plan.file, *called) or posixpath.basename(file) == SETTINGS_FILE:
-        raise refusal(f"The name {file} is in use. Choose another.")
+        raise refusal(tr("The name {file} is in use. Choose another.", file=file))
     return file
 
 
@@ -91,7 +92,13 @@ def _with_results_stated(plan: Plan, ids: list[str]) -> Plan:
             draft.put(None, "outputs", {leaf: reference(leaf) for leaf in leaves})
     elif scope.owner.data.get(key := str(key_of(draft.kind(scope.owner.id), BodyOutput))) is None:
         if not scope.variables or len(leaves) > 1:
-            raise refusal(f"'{scope.owner.id}' gives the values of its leaves. Set its '{key}' first.")
+            raise refusal(
+                tr(
+                    "'{id}' gives the values of its leaves. Set its '{key}' first.",
+                    id=scope.owner.id,
+                    key=key,
+                )
+            )
         draft.put(scope.owner.id, key, reference(leaves[0]))
     return replan(draft.write(), plan)
 
@@ -130,7 +137,13 @@ class _Imports:
         elif outer == names and self.order.get(key, outer) == outer:
             self.border.require(tuple(frozenset([name]) for name in outer), node)
         else:
-            raise refusal(f"'{data.get('id')}' waits for one of {listed(names)}. Select all of those too.")
+            raise refusal(
+                tr(
+                    "'{id}' waits for one of {names}. Select all of those too.",
+                    id=data.get("id"),
+                    names=listed(names),
+                )
+            )
         self.order[key] = list(dict.fromkeys([*self.order.get(key, ()), *outer]))
         if kept := [name for name in names if name not in outer]:
             data[key] = kept
@@ -187,5 +200,8 @@ def _check_callee(border: Border, callee: Document) -> None:
     for node in with_bodies(border.nodes).values():
         if is_destructive(node) and node.guards and not plan.nodes[node.id].guards:
             raise refusal(
-                f"'{node.id}' is destructive, so its approval must be in the same file. Select that too."
+                tr(
+                    "'{id}' is destructive, so its approval must be in the same file. Select that too.",
+                    id=node.id,
+                )
             )

@@ -6,9 +6,10 @@ from functools import cache, reduce
 from operator import and_, or_
 
 from plait.editing.draft import Change, Draft, beside, replan
-from plait.editing.kinds import key_of, order_key
+from plait.editing.kinds import key_of, order_key, refusal
 from plait_engine.errors import listed
 from plait_engine.fields import Callee
+from plait_engine.language import tr
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.planning.guarantees import Prover
 from plait_engine.planning.ways import Ways
@@ -117,9 +118,26 @@ def noticed(plan: Plan, change: Change, touched: Iterable[str]) -> Change:
     return replace(change, notice=notice, plan=None if calls else after)
 
 
+def refuse_freed(lost: dict[str, list[str]], mend: str) -> None:
+    if lost:
+        message = tr(
+            "That would take away a guard: {lost} could run without the approval of {other}.",
+            lost=listed(lost),
+            other=approvals_in(lost),
+        )
+        raise refusal(f"{message} {mend}")
+
+
+def approvals_in(lost: dict[str, list[str]]) -> str:
+    return listed(dict.fromkeys(name for names in lost.values() for name in names))
+
+
 def describe_freed(lost: dict[str, list[str]]) -> str | None:
-    approvals = dict.fromkeys(name for names in lost.values() for name in names)
-    return f"{listed(lost)} can now run without the approval of {listed(approvals)}." if lost else None
+    return (
+        tr("{lost} can now run without the approval of {other}.", lost=listed(lost), other=approvals_in(lost))
+        if lost
+        else None
+    )
 
 
 def hold(draft: Draft, node: PlannedNode, approval: str, gone: Collection[str] = ()) -> None:

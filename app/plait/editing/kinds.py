@@ -6,6 +6,7 @@ from functools import cache
 from plait_engine.document.tree import Keys
 from plait_engine.errors import Invalid, listed, suggest
 from plait_engine.fields import Body, BodyExit, BodyOutput, Expression, Order, Route, Shown, Template, id_list
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE, Node, error_route, fields_of, marked, route_place, routes_of
 from plait_engine.values import Json
 from plait_nodes import NODE_TYPES
@@ -19,8 +20,10 @@ def refusal(message: str) -> Invalid:
 
 def kind_named(type_name: str) -> Kind:
     if type_name not in NODE_TYPES:
-        mend = suggest(type_name, NODE_TYPES, f"The types are {listed(NODE_TYPES, 24)}.")
-        raise refusal(f"There is no node type '{type_name}'. {mend}")
+        mend = suggest(
+            type_name, NODE_TYPES, tr("The types are {node_types}.", node_types=listed(NODE_TYPES, 24))
+        )
+        raise refusal(tr("There is no node type '{type_name}'. {mend}", type_name=type_name, mend=mend))
     return NODE_TYPES[type_name]
 
 

@@ -3,18 +3,23 @@
 from collections.abc import Iterable
 
 from plait.editing.draft import Change, Draft, outermost, replan, scope_in, subject, with_bodies
-from plait.editing.guards import describe_freed, freed, joined
+from plait.editing.guards import freed, joined, refuse_freed
 from plait.editing.kinds import order_key, refusal
 from plait_engine.document.edits import Move
 from plait_engine.errors import listed
+from plait_engine.language import tr
 from plait_engine.planning import Link, Plan, PlannedNode, Scope
 
 
 def move_nodes(plan: Plan, ids: Iterable[str], container: str | None) -> Change:
     chosen, scope, draft = outermost(plan, ids), scope_in(plan, container), Draft(plan)
     if container in with_bodies(chosen):
-        raise refusal(f"'{container}' cannot be moved into itself.")
-    label = f"Move {subject(chosen)} {f'into {container}' if container else 'to the top level'}"
+        raise refusal(tr("'{container}' cannot be moved into itself.", container=container))
+    label = (
+        tr("Move {chosen} into {container}", chosen=subject(chosen), container=container)
+        if container
+        else tr("Move {chosen} to the top level", chosen=subject(chosen))
+    )
     moving = {node.id: node for node in chosen if node.scope is not scope}
     if not moving:
         return Change(plan.document, label)
@@ -29,13 +34,19 @@ def move_nodes(plan: Plan, ids: Iterable[str], container: str | None) -> Change:
         after = replan(draft.write(*moves), plan)
     if _cycles(after) > _cycles(plan):
         raise refusal(
-            f"Moving {subject(chosen)} there would make a cycle. Delete the wires between them first."
+            tr(
+                "Moving {chosen} there would make a cycle. Delete the wires between them first.",
+                chosen=subject(chosen),
+            )
         )
-    if lost := describe_freed(freed(plan, after)):
-        raise refusal(f"That would take away a guard: {lost.replace('can now', 'could')} Move them together.")
-    notice = f"{listed(held)} got an 'after', so as to still wait for approval." if held else None
+    refuse_freed(freed(plan, after), tr("Move them together."))
+    notice = (
+        tr("{held} got an 'after', so as to still wait for approval.", held=listed(held)) if held else None
+    )
     if after.document.text.count("#") < plan.document.text.count("#"):
-        notice = joined(notice, "Comments were left out, as those nodes are written between brackets there.")
+        notice = joined(
+            notice, tr("Comments were left out, as those nodes are written between brackets there.")
+        )
     return Change(after.document, label, notice=notice)
 
 
@@ -56,8 +67,13 @@ def _carry_route(draft: Draft, link: Link, moving: dict[str, PlannedNode], scope
         if alike and not owner.routes_in and not scope.nodes:
             return draft.swap_name(link.source, link.field, node.id, owner.id)
     raise refusal(
-        f"The route from {link.source}.{link.field} to '{link.target}' would cross the border of a frame. "
-        "Move both nodes, or delete that wire first."
+        tr(
+            "The route from {source}.{field} to '{target}' would cross the border of a frame. Move both "
+            "nodes, or delete that wire first.",
+            source=link.source,
+            field=link.field,
+            target=link.target,
+        )
     )
 
 

@@ -17,6 +17,7 @@ from plait.editing.references import (
 )
 from plait_engine.document.edits import Edit, RenameKey, Set, edit
 from plait_engine.document.tree import Document, Keys
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Plan
 from plait_engine.planning.outline import fault_in_name
@@ -47,26 +48,28 @@ def rename(plan: Plan, old: str, new: str) -> Change:
         if fault := fault_in_name(new):
             raise refusal(fault)
         if new in taken_names(plan):
-            raise refusal(f"The name '{new}' is taken. Choose another.")
+            raise refusal(tr("The name '{new}' is taken. Choose another.", new=new))
         if not node.is_approval and new in lost_approvals(plan):
-            raise refusal(f"Nodes still wait for a '{new}' that is gone. Mend their 'after' first.")
+            raise refusal(
+                tr("Nodes still wait for a '{new}' that is gone. Mend their 'after' first.", new=new)
+            )
     names, workflow = {old: new}, workflow_of(plan)
     result = map_workflow(workflow, lambda text, bound: text if old in bound else with_names(text, names))
     for data in nodes_under(result["nodes"]):
         _rename_in_lists(data, names)
     edits = [Set((*node.keys, "id"), new), *rewordings(plan.document, WORKFLOW, workflow, result)]
-    return Change(edit(plan.document, *edits), f"Rename {old} to {new}", renamed=names)
+    return Change(edit(plan.document, *edits), tr("Rename {old} to {new}", old=old, new=new), renamed=names)
 
 
 def rename_input(plan: Plan, old: str, new: str) -> Change:
     workflow = workflow_of(plan)
     declared = plan.inputs or {}
     if old not in declared and not any(link.part == old for link in plan.links):
-        raise refusal(f"The workflow has no input '{old}'.")
+        raise refusal(tr("The workflow has no input '{old}'.", old=old))
     if not new.strip():
-        raise refusal("An input needs a name.")
+        raise refusal(tr("An input needs a name."))
     if new != old and new in declared:
-        raise refusal(f"There is already an input '{new}'. Choose another name.")
+        raise refusal(tr("There is already an input '{new}'. Choose another name.", new=new))
 
     def follow(text: str, _: object) -> str:
         found = ((hole, mention) for hole in holes_in(text) for mention in hole.mentions)
@@ -76,7 +79,7 @@ def rename_input(plan: Plan, old: str, new: str) -> Change:
     edits = rewordings(plan.document, WORKFLOW, workflow, map_workflow(workflow, follow))
     if old in declared:
         edits.append(RenameKey((*WORKFLOW, "inputs", old), new))
-    return Change(edit(plan.document, *edits), f"Rename the input {old} to {new}")
+    return Change(edit(plan.document, *edits), tr("Rename the input {old} to {new}", old=old, new=new))
 
 
 def renamed_nodes(nodes: list[Json], names: Mapping[str, str]) -> list[Json]:

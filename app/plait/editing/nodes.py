@@ -10,6 +10,7 @@ from plait.editing.references import holes_in, texts_in
 from plait_engine.document.edits import Delete, RenameKey, Set, edit
 from plait_engine.document.tree import Document, Keys
 from plait_engine.fields import Body, BodyExit
+from plait_engine.language import sayable, tr
 from plait_engine.planning import Plan, Scope
 from plait_engine.values import Json
 
@@ -21,7 +22,7 @@ def add_node(
     node_id = start_node(draft, type_name, scope_in(plan, container), fields)
     document = draft.write()
     routed = [name for key in draft.list_keys(node_id) for name in draft.names(node_id, key)]
-    return noticed(plan, Change(document, f"Add {node_id}", [node_id]), texts_in(routed))
+    return noticed(plan, Change(document, tr("Add {node_id}", node_id=node_id), [node_id]), texts_in(routed))
 
 
 def start_node(draft: Draft, type_name: str, scope: Scope, fields: Mapping[str, Json] | None = None) -> str:
@@ -44,7 +45,7 @@ def set_field(
     place = _place(plan, node_id, keys)
     if node_id is not None and tuple(keys) == ("id",):
         if not isinstance(value, str):
-            raise refusal("An id must be text that starts with a letter.")
+            raise refusal(tr("An id must be text that starts with a letter."))
         return rename(plan, node_id, value)
     opening = [] if tuple(keys) == ("id",) else heading(plan)
     one = Set(place, value) if keep_quotes else setting(plan, place[: -len(keys)], tuple(keys), value)
@@ -54,22 +55,22 @@ def set_field(
         entries = list(workflow.items())
         entries.insert(list(workflow).index("nodes"), ("inputs", value))
         one = Set(WORKFLOW, dict(entries))
-    return _field_change(plan, node_id, keys, edit(plan.document, *opening, one), "Set")
+    return _field_change(plan, node_id, keys, edit(plan.document, *opening, one), sayable("Set {field}"))
 
 
 def unset_field(plan: Plan, node_id: str | None, keys: Sequence[str | int]) -> Change:
     place = _place(plan, node_id, keys)
     if node_id is not None and keys[0] == "id":
-        raise refusal("A node needs its id. Rename it instead.")
+        raise refusal(tr("A node needs its id. Rename it instead."))
     is_set = plan.document.find(place[:-1])[1].entry(place[-1]) and _exists(plan.document, place[:-1])
     document = edit(plan.document, Delete(place)) if is_set else plan.document
-    return _field_change(plan, node_id, keys, document, "Clear")
+    return _field_change(plan, node_id, keys, document, sayable("Clear {field}"))
 
 
 def rename_key(plan: Plan, node_id: str, keys: Sequence[str | int], new: str) -> Change:
     """For a name inside a field, such as a route's label. What stands under it stays as it is written."""
     document = edit(plan.document, RenameKey(_place(plan, node_id, keys), new))
-    return Change(document, f"Rename {keys[-1]} to {new}")
+    return Change(document, tr("Rename {keys} to {new}", keys=keys[-1], new=new))
 
 
 def _exists(document: Document, keys: Keys) -> bool:
@@ -78,14 +79,14 @@ def _exists(document: Document, keys: Keys) -> bool:
 
 def _place(plan: Plan, node_id: str | None, keys: Sequence[str | int]) -> Keys:
     if not keys:
-        raise refusal("Name the field to change.")
+        raise refusal(tr("Name the field to change."))
     return (*(WORKFLOW if node_id is None else node_in(plan, node_id).keys), *keys)
 
 
 def _field_change(
-    plan: Plan, node_id: str | None, keys: Sequence[str | int], document: Document, verb: str
+    plan: Plan, node_id: str | None, keys: Sequence[str | int], document: Document, deed: str
 ) -> Change:
-    label = f"{verb} {'.'.join(map(str, (node_id or 'workflow', *keys)))}"
+    label = tr(deed, field=".".join(map(str, (node_id or "workflow", *keys))))
     if node_id is None:
         return noticed(plan, Change(document, label), plan.nodes if keys[0] == "nodes" else ())
     node, key = plan.nodes[node_id], str(keys[0])

@@ -9,6 +9,7 @@ from plait.editing.references import sole_reference
 from plait_engine.document.edits import Delete
 from plait_engine.errors import listed
 from plait_engine.fields import Body, BodyExit
+from plait_engine.language import tr
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.planning.plan import OUTPUTS
 from plait_engine.values import Json
@@ -35,7 +36,7 @@ def remove_nodes(plan: Plan, ids: Iterable[str]) -> Change:
         # What still has an error in front of it is not free.
         lost = {node_id: names for node_id, names in lost.items() if gone.keys().isdisjoint(names)}
     notice = joined(_describe_held(held, plan.nodes.keys() - gone.keys()), describe_freed(lost))
-    return Change(document, f"Delete {subject(chosen)}", notice=notice, removed=list(gone))
+    return Change(document, tr("Delete {chosen}", chosen=subject(chosen)), notice=notice, removed=list(gone))
 
 
 def _forget(draft: Draft, node: PlannedNode, gone: Collection[str], *, reads: bool) -> None:
@@ -119,16 +120,22 @@ def _follows_route(node: PlannedNode, gone: Collection[str], route: tuple[str, s
 
 def _describe_held(held: dict[str, str], alive: Collection[str]) -> str | None:
     def sentence(pairs: dict[str, str], wording: str) -> str | None:
-        return wording.format(listed(pairs), listed(dict.fromkeys(pairs.values()))) if pairs else None
+        return (
+            wording.format(nodes=listed(pairs), approvals=listed(dict.fromkeys(pairs.values())))
+            if pairs
+            else None
+        )
 
     return joined(
         sentence(
             {node: approval for node, approval in held.items() if approval not in alive},
-            "{} waited for {}, which is deleted. The workflow will not run until you connect another "
-            "approval, or remove that name from 'after'.",
+            tr(
+                "{nodes} waited for {approvals}, which is deleted. The workflow will not run until you "
+                "connect another approval, or remove that name from 'after'."
+            ),
         ),
         sentence(
             {node: approval for node, approval in held.items() if approval in alive},
-            "{} will still wait for the approval of {}.",
+            tr("{nodes} will still wait for the approval of {approvals}."),
         ),
     )

@@ -6,6 +6,7 @@ from plait.editing.kinds import main_route, order_key, refusal
 from plait.editing.nodes import start_node
 from plait.editing.unwiring import check_link, cut, path_read, redirect
 from plait.editing.wires import Port, attach, check_wire, port_of
+from plait_engine.language import tr
 from plait_engine.planning import Link, Plan
 from plait_engine.planning.plan import OUTPUTS
 
@@ -15,7 +16,7 @@ def rewire(plan: Plan, link: Link, port: Port, target: str) -> Change:
     check_link(draft, link)
     same_port, same_target = port == port_of(link), target == link.target
     if same_port and same_target:
-        return Change(plan.document, f"Rewire {port.node} to {target}")
+        return Change(plan.document, tr("Rewire {node} to {target}", node=port.node, target=target))
     check_wire(plan, port, target, link)
     from_body = port.node in plan.nodes and getattr(plan.nodes[port.node].scope.owner, "id", None) == target
     if link.kind == "route" and same_port:
@@ -34,16 +35,26 @@ def rewire(plan: Plan, link: Link, port: Port, target: str) -> Change:
         path = path_read(draft, link) if same_port and link.kind in ("data", "result") else None
         cut(draft, link)
         attach(draft, port, target, path)
-    return noticed(plan, Change(draft.write(), f"Rewire {port.node} to {target}"), [link.target, target])
+    return noticed(
+        plan,
+        Change(draft.write(), tr("Rewire {node} to {target}", node=port.node, target=target)),
+        [link.target, target],
+    )
 
 
 def insert_on_wire(plan: Plan, node_id: str, link: Link) -> Change:
     draft, node = Draft(plan), node_in(plan, node_id)
     check_link(draft, link)
     if node_id in link[:2]:
-        raise refusal(f"'{node_id}' is at an end of this wire already.")
+        raise refusal(tr("'{node_id}' is at an end of this wire already.", node_id=node_id))
     if node.scope.owner is not None and node.scope.owner.id == link.target and link.kind != "result":
-        raise refusal(f"'{node_id}' is inside '{link.target}', so it cannot come before it.")
+        raise refusal(
+            tr(
+                "'{node_id}' is inside '{target}', so it cannot come before it.",
+                node_id=node_id,
+                target=link.target,
+            )
+        )
     wired = {(port_of(other), other.target) for other in plan.links}
     for port, target in (
         (port_of(link), node_id),
@@ -52,7 +63,9 @@ def insert_on_wire(plan: Plan, node_id: str, link: Link) -> Change:
         if (port, target) not in wired:
             check_wire(plan, port, target)
     _thread(draft, node_id, link, is_fed=(port_of(link), node_id) in wired)
-    return noticed(plan, Change(draft.write(), f"Insert {node_id}"), [link.target, node_id])
+    return noticed(
+        plan, Change(draft.write(), tr("Insert {node_id}", node_id=node_id)), [link.target, node_id]
+    )
 
 
 def add_on_wire(plan: Plan, type_name: str, link: Link) -> Change:
@@ -61,7 +74,9 @@ def add_on_wire(plan: Plan, type_name: str, link: Link) -> Change:
     neighbour = plan.nodes.get(link.source if link.kind == "result" else link.target)
     node_id = start_node(draft, type_name, neighbour.scope if neighbour else plan.top)
     _thread(draft, node_id, link, is_fed=False)
-    return noticed(plan, Change(draft.write(), f"Add {node_id}", [node_id]), [link.target])
+    return noticed(
+        plan, Change(draft.write(), tr("Add {node_id}", node_id=node_id), [node_id]), [link.target]
+    )
 
 
 def _thread(draft: Draft, node_id: str, link: Link, *, is_fed: bool) -> None:
@@ -87,7 +102,10 @@ def _thread_route(draft: Draft, node_id: str, link: Link, route: str | None) -> 
     target = draft.plan.nodes[link.target]
     if route is None and len(target.routes_in) > 1 and target.data.get("join") != "all":
         raise refusal(
-            f"Several routes lead to '{target.id}', so only a node with a route fits on one of them."
+            tr(
+                "Several routes lead to '{id}', so only a node with a route fits on one of them.",
+                id=target.id,
+            )
         )
     draft.swap_name(link.source, link.field, target.id, node_id)
     draft.list_name(*((node_id, route, target.id) if route else (target.id, order_key(), node_id)))
@@ -95,11 +113,19 @@ def _thread_route(draft: Draft, node_id: str, link: Link, route: str | None) -> 
 
 def _add_gate(draft: Draft, node_id: str, route: str, link: Link) -> None:
     if link.target == OUTPUTS or link.kind == "result":
-        raise refusal(f"'{node_id}' chooses which nodes run, so it cannot stand before an output.")
+        raise refusal(
+            tr("'{node_id}' chooses which nodes run, so it cannot stand before an output.", node_id=node_id)
+        )
     target = draft.plan.nodes[link.target]
     others = [each for each in target.routes_in if each != (node_id, route)]
     if link.field == order_key(any_one=True) or (len(others) > 1 and target.data.get("join") != "all"):
-        raise refusal(f"'{target.id}' can be reached in several ways. Wire '{node_id}' to it by hand.")
+        raise refusal(
+            tr(
+                "'{id}' can be reached in several ways. Wire '{node_id}' to it by hand.",
+                id=target.id,
+                node_id=node_id,
+            )
+        )
     if link.kind == "order":
         cut(draft, link)
     draft.list_name(node_id, route, target.id)

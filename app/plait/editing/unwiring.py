@@ -19,6 +19,7 @@ from plait.editing.references import (
 from plait_engine.expressions import Mention
 from plait_engine.expressions.syntax import Token, mentions_in
 from plait_engine.fields import BodyExit, Expression
+from plait_engine.language import tr
 from plait_engine.planning import Link
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.values import Json
@@ -28,7 +29,13 @@ _GONE = object()
 
 def check_link(draft: Draft, link: Link) -> None:
     if link not in draft.plan.links:
-        raise refusal(f"There is no longer a wire from '{link.source}' to '{link.target}'.")
+        raise refusal(
+            tr(
+                "There is no longer a wire from '{source}' to '{target}'.",
+                source=link.source,
+                target=link.target,
+            )
+        )
 
 
 def cut(draft: Draft, link: Link) -> None:
@@ -116,7 +123,13 @@ def _text_without(link: Link, is_test: bool, text: str) -> Json:
             continue
         if not all(map(is_path, going)) or (is_test and not staying and not is_whole):
             place = f"{'outputs' if link.target == OUTPUTS else link.target}.{link.field}"
-            raise refusal(f"'{link.source}' is part of an expression in {place}. Edit that field instead.")
+            raise refusal(
+                tr(
+                    "'{source}' is part of an expression in {place}. Edit that field instead.",
+                    source=link.source,
+                    place=place,
+                )
+            )
         if is_whole and not staying:
             return _GONE
         replacements.append((hole.start, hole.end, reference(" ?? ".join(staying)) if staying else ""))

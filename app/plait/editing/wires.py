@@ -11,6 +11,7 @@ from plait.editing.nodes import start_node
 from plait.editing.references import input_path, reference, sole_reference
 from plait.editing.unwiring import cut
 from plait_engine.fields import BodyOutput, Expression, Receives, Template
+from plait_engine.language import tr
 from plait_engine.node import fields_of, marked, routes_of
 from plait_engine.planning import Link, Plan, PlannedNode
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
@@ -40,33 +41,41 @@ def why_not(plan: Plan, port: Port, target: str, replacing: Link | None = None) 
     """Why a wire cannot be drawn, going by the graph's shape alone. `replacing` is a wire that will go."""
     for name in (port.node, target):
         if name not in plan.nodes and name != (TRIGGER if name is port.node else OUTPUTS):
-            return f"There is no node '{name}'."
+            return tr("There is no node '{name}'.", name=name)
     if port.node == target:
-        return "A node cannot be wired to itself. To repeat it, wrap it in a loop."
+        return tr("A node cannot be wired to itself. To repeat it, wrap it in a loop.")
     between = [
         link for link in plan.links if link[0] == port.node and link[1] == target and link != replacing
     ]
     if any(port_of(link) == port for link in between):
-        return "These are wired already."
+        return tr("These are wired already.")
     if port.node == TRIGGER:
         return None
     source, reader = plan.nodes[port.node], plan.nodes.get(target)
     if port.is_route:
         if port.name not in routes_of(kind_of_node(source.data), source.data):
-            return f"'{source.id}' has no route '{port.name}'."
+            return tr("'{id}' has no route '{name}'.", id=source.id, name=port.name)
         if reader is None:
-            return "An output takes a value, not a route. Start the wire at the node's value."
+            return tr("An output takes a value, not a route. Start the wire at the node's value.")
         if reader.scope is not source.scope:
-            return "A route cannot cross the border of a frame. Wire it to a node on the same side."
+            return tr("A route cannot cross the border of a frame. Wire it to a node on the same side.")
     if (owner := source.scope.owner) is not None and reader is owner:
         return None
     waiter = beside(reader, source.scope) if reader else None
     if owner is not None and waiter is None:
-        return f"'{source.id}' is inside '{owner.id}'. Wire it to that frame, and read the frame's value."
+        return tr(
+            "'{id}' is inside '{other}'. Wire it to that frame, and read the frame's value.",
+            id=source.id,
+            other=owner.id,
+        )
     if waiter is source:
-        return f"'{target}' is inside '{source.id}', whose value comes only after it."
+        return tr(
+            "'{target}' is inside '{id}', whose value comes only after it.", target=target, id=source.id
+        )
     if waiter and _reaches(waiter, source, _edge_of(plan, replacing)):
-        return f"'{source.id}' already waits for '{waiter.id}', so this would make a cycle."
+        return tr(
+            "'{id}' already waits for '{other}', so this would make a cycle.", id=source.id, other=waiter.id
+        )
     return None
 
 
@@ -94,7 +103,7 @@ def connect(plan: Plan, port: Port, target: str) -> Change:
     check_wire(plan, port, target)
     draft = Draft(plan)
     attach(draft, port, target)
-    change = Change(draft.write(), f"Connect {port.node} to {target}")
+    change = Change(draft.write(), tr("Connect {node} to {target}", node=port.node, target=target))
     return noticed(plan, change, [target]) if _may_free(plan, port, target) else change
 
 
@@ -125,14 +134,14 @@ def add_connected(plan: Plan, type_name: str, port: Port, container: str | None 
     if port.node != TRIGGER:
         source = node_in(plan, port.node)
         if port.is_route and port.name not in routes_of(draft.kind(source.id), source.data):
-            raise refusal(f"'{source.id}' has no route '{port.name}'.")
+            raise refusal(tr("'{id}' has no route '{name}'.", id=source.id, name=port.name))
         frame = beside(scope.owner, source.scope) if scope.owner else None
         # Where the wire could not reach, the new node joins its source instead.
         if port.is_route or source.scope not in scope.outward() or (frame and _reaches(frame, source, None)):
             scope = source.scope
     node_id = start_node(draft, type_name, scope)
     attach(draft, port, node_id)
-    return Change(draft.write(), f"Add {node_id}", [node_id])
+    return Change(draft.write(), tr("Add {node_id}", node_id=node_id), [node_id])
 
 
 def disconnect(plan: Plan, links: Iterable[Link]) -> Change:
@@ -140,7 +149,11 @@ def disconnect(plan: Plan, links: Iterable[Link]) -> Change:
     for link in wires:
         cut(draft, link)
     document = draft.write()
-    label = f"Disconnect {wires[0].source} from {wires[0].target}" if len(wires) == 1 else "Delete wires"
+    label = (
+        tr("Disconnect {source} from {target}", source=wires[0].source, target=wires[0].target)
+        if len(wires) == 1
+        else tr("Delete wires")
+    )
     return noticed(plan, Change(document, label), (link.target for link in wires))
 
 
@@ -157,7 +170,14 @@ def attach(draft: Draft, port: Port, target: str, expression: str | None = None)
         if isinstance(data.get(output), dict):
             return _add_entry(draft, target, output, name, value)
         if data.get(output) is not None and not sole_reference(data[output]):
-            raise refusal(f"'{target}' builds its own '{output}'. Type {value} into it.")
+            raise refusal(
+                tr(
+                    "'{target}' builds its own '{output}'. Type {value} into it.",
+                    target=target,
+                    output=output,
+                    value=value,
+                )
+            )
         return draft.put(target, output, value)
     key = kind.receiving_field(data)
     if key and widget_of(kind, key) == "arguments":
@@ -172,7 +192,13 @@ def attach(draft: Draft, port: Port, target: str, expression: str | None = None)
             body = text.rstrip("\n")
             gap = "\n" if "\n" in text else " " * bool(body.strip())
             return draft.put(target, key, body + gap + value + text[len(body) :])
-    raise refusal(f"'{target}' has no free field for an input. Type {value} where it is needed.")
+    raise refusal(
+        tr(
+            "'{target}' has no free field for an input. Type {value} where it is needed.",
+            target=target,
+            value=value,
+        )
+    )
 
 
 def _receive(draft: Draft, target: str, key: str, name: str, value: str) -> bool:
@@ -193,5 +219,11 @@ def _receive(draft: Draft, target: str, key: str, name: str, value: str) -> bool
 def _add_entry(draft: Draft, node_id: str | None, key: str, name: str, value: Json) -> None:
     entries = draft.data(node_id).get(key) or {}
     if not isinstance(entries, dict):
-        raise refusal(f"'{key}' is not a mapping, so nothing can be added. Type {value} where it is needed.")
+        raise refusal(
+            tr(
+                "'{key}' is not a mapping, so nothing can be added. Type {value} where it is needed.",
+                key=key,
+                value=value,
+            )
+        )
     draft.put(node_id, key, {**entries, free_name(name, entries) if name in entries else name: value})

@@ -10,6 +10,7 @@ from plait.editing.references import reference
 from plait_engine.document.edits import Insert, Move, edit
 from plait_engine.document.tree import Document
 from plait_engine.fields import Body, BodyOutput
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.values import Json
 
@@ -18,7 +19,9 @@ def wrap(plan: Plan, ids: Iterable[str], type_name: str) -> Change:
     kind = kind_named(type_name)
     body, output = key_of(kind, Body), key_of(kind, BodyOutput)
     if body is None or output is None:
-        raise refusal(f"A node of the type '{type_name}' has no body, so it cannot hold nodes.")
+        raise refusal(
+            tr("A node of the type '{type_name}' has no body, so it cannot hold nodes.", type_name=type_name)
+        )
     border, data = Border(plan, ids), new_node(plan, type_name)
     node_id, repeats = data["id"], bool(kind.body_names(data))
     data.pop(body, None)
@@ -36,8 +39,11 @@ def wrap(plan: Plan, ids: Iterable[str], type_name: str) -> Change:
         data[output] = values if len(values) > 1 else next(iter(values.values()))
     document = _gather(border, data, body)
     border.check_guards(document)
-    notice = f"'{node_id}' gives a list, with an output for each item. Check the nodes that read it."
-    label = f"Wrap {subject(border.nodes)} in {node_id}"
+    notice = tr(
+        "'{node_id}' gives a list, with an output for each item. Check the nodes that read it.",
+        node_id=node_id,
+    )
+    label = tr("Wrap {nodes} in {node_id}", nodes=subject(border.nodes), node_id=node_id)
     return Change(document, label, [node_id], notice=notice if repeats and border.exports else None)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from plait.editing.completion import Suggestion, completions, matching, readable_nodes
 from plait.editing.kinds import keys_with, kind_of_node
 from plait_engine.fields import Body, Labelled, Order, Route
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE, Node, fields_of
 from plait_engine.planning import Plan
 from plait_engine.planning.offers import Offers
@@ -148,7 +149,7 @@ def _node_values(plan: Plan, written: dict[str, str], key: str) -> Iterator[Sugg
     if key == "type":
         yield from (Suggestion(name, name, first_line(each)) for name, each in NODE_TYPES.items())
     if key == ERROR_ROUTE:
-        yield Suggestion("continue", "continue", "go on without this node")
+        yield Suggestion("continue", "continue", tr("go on without this node"))
     scope = node.scope if node else plan.top
     others = list(readable_nodes(node, scope)) if key in keys_with(kind, Order) else []
     if key in keys_with(kind, Route):
@@ -170,7 +171,7 @@ def _from_class(section: Any, path: list[str | None], present: dict[str, str]) -
     if key is None:
         for name, known in sorted(fields.items(), key=lambda item: not item[1].info.is_required()):
             if name not in present:
-                yield Suggestion(name, f"{name}: ", known.info.description or "")
+                yield Suggestion(name, f"{name}: ", tr(known.info.description or ""))
     elif key in fields:
         annotation = fields[key].info.annotation
         if not rest:

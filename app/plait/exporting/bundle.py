@@ -16,6 +16,7 @@ from plait_engine.document.files import read_text, write_bytes
 from plait_engine.document.layout import layout_path
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.planning.offering import plans_under
 from plait_engine.skills import Skill
@@ -39,20 +40,22 @@ def export_workflow(root: Path, name: str, into: Path, replace: bool = False) ->
     """
     root, into = root.resolve(), into.resolve()
     if into == root:
-        raise Invalid.because("exists", "This is the project itself. Choose another folder.", str(into))
+        raise Invalid.because("exists", tr("This is the project itself. Choose another folder."), str(into))
     try:
         contents, entries = _gather(root, name)
         merged = {file: _merged_settings(into / file, own) for file, own in entries.items()}
         taken = [clash for _, clashes in merged.values() for clash in clashes]
         taken += [
-            _clash(into / file, "This file") for file in contents if _differs(into / file, contents[file])
+            _clash(into / file, tr("This file")) for file in contents if _differs(into / file, contents[file])
         ]
         if taken and not replace:
             raise Invalid(taken)
         contents |= {file: text.encode("utf-8") for file, (text, _) in merged.items()}
         _write(contents, root, into)
     except OSError as problem:
-        message = f"The export failed here: {problem.strerror}. Check the path and its permissions."
+        message = tr(
+            "The export failed here: {cause}. Check the path and its permissions.", cause=problem.strerror
+        )
         raise Invalid.because("unwritable", message, str(problem.filename or into)) from None
     return [into / file for file in (*contents, ".gitignore")]
 
@@ -60,7 +63,7 @@ def export_workflow(root: Path, name: str, into: Path, replace: bool = False) ->
 def _write(contents: dict[str, bytes], root: Path, into: Path) -> None:
     for file in (*contents, ".gitignore"):
         if not (into / file).resolve().is_relative_to(into):
-            message = "A link leads from here to another folder. Remove it, or export elsewhere."
+            message = tr("A link leads from here to another folder. Remove it, or export elsewhere.")
             raise Invalid.because("unwritable", message, str(into / file))
     for file, content in contents.items():
         if not (into / file).exists() or _differs(into / file, content):
@@ -79,14 +82,14 @@ def _gather(root: Path, name: str) -> tuple[dict[str, bytes], dict[str, dict[Key
     if errors := [problem for problem in faults if problem.severity == "error"]:
         raise Invalid(errors)
     if checked.plan is None:
-        raise Invalid.because("usage", "This file holds settings. Name a workflow to export.", name)
+        raise Invalid.because("usage", tr("This file holds settings. Name a workflow to export."), name)
     plans, project = plans_under(checked.plan), project_settings(root, []) or Document("")
     secrets, contents = Secrets(root, [project, *(plan.document for plan in plans)]), {}
     entries = _skill_entries(checked.plan, project)
     shared = _without_secrets(project, secrets)
     for plan in plans:
         if not (root / plan.file).resolve().is_relative_to(root):
-            message = "This called workflow is outside the project. Move it inside, then export again."
+            message = tr("This called workflow is outside the project. Move it inside, then export again.")
             raise Invalid.because("outside", message, plan.file)
         own = _without_secrets(plan.document, secrets)
         contents[plan.file] = own.text.encode("utf-8")
@@ -126,7 +129,7 @@ def _skill_files(root: Path, skills: list[Skill]) -> Iterator[str]:
     library = Library(root)
     for skill in skills:
         if not (root / skill.file).resolve().is_relative_to(root):
-            message = "This skill is outside the project. Copy it inside, then export again."
+            message = tr("This skill is outside the project. Copy it inside, then export again.")
             raise Invalid.because("outside", message, skill.file)
         yield from library.files(skill)
 
@@ -197,7 +200,9 @@ def _differs(path: Path, content: bytes) -> bool:
 
 
 def _clash(path: Path, subject: str) -> Diagnostic:
-    message = f"{subject} is there already, and differs. Replace it, or choose another folder."
+    message = tr(
+        "{subject} is there already, and differs. Replace it, or choose another folder.", subject=subject
+    )
     return Diagnostic(code="exists", file=str(path), message=message)
 
 
@@ -210,5 +215,5 @@ def _merged_settings(path: Path, entries: dict[Keys, Json]) -> tuple[str, list[D
     document = Document(read_text(path, str(path)) if path.exists() else "", str(path))
     theirs = {keys: document.get(keys) for keys in entries}
     taken = [keys for keys, entry in theirs.items() if entry is not None and not same(entry, entries[keys])]
-    clashes = [_clash(path, f"The entry '{'.'.join(map(str, keys))}'") for keys in taken]
+    clashes = [_clash(path, tr("The entry '{names}'", names=".".join(map(str, keys)))) for keys in taken]
     return _with_entries(document, entries), clashes

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Failure, Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json
 from plait_resources.secrets.references import (
     KEY_LIKE,
@@ -70,7 +71,7 @@ class Secrets:
         for number, line in enumerate(text.split("\n"), 1):
             shaped = (secret for _, secret in credentials_in({"command": line}))
             if self._known.text(line) != line or any(map(KEY_LIKE.fullmatch, shaped)):
-                message = (
+                message = tr(
                     "A secret is written out here, so nothing was exported. Move it to the project's .env."
                 )
                 place = number if numbered else None

@@ -16,8 +16,8 @@ from plait.setup.models import Verdict, Watcher, check_model
 from plait.setup.tools import check_server
 from plait.skills.library import Library
 from plait.skills.lint import lint
-from plait.wording import count
 from plait_engine.errors import Diagnostic, Failure, Invalid
+from plait_engine.language import counted, tr
 from plait_engine.node import Node
 from plait_nodes.code import Code
 from plait_nodes.http import Http
@@ -81,7 +81,7 @@ async def examine(connections: Connections) -> list[Finding]:
         findings.append(_finding("workflow", name, own + warnings, faults))
     findings += await _skills(connections, shared, files, down)
     if not (root / SETTINGS_FILE).exists():
-        message = "There is none here or above. For a project to start from, run `plait init`."
+        message = tr("There is none here or above. For a project to start from, run `plait init`.")
         return [Finding("settings", SETTINGS_FILE, "warning", message), *findings]
     return [_finding("settings", SETTINGS_FILE, problems, []), *findings]
 
@@ -126,13 +126,19 @@ async def _unmet_needs(
             for _, tool in connections_of(node):
                 if isinstance(tool, str) and (server := tool.partition(".")[0]) in settings.mcp.servers:
                     if down & {(server, None), (server, file)}:
-                        raise Failure(f"Its server '{server}' failed.")
+                        raise Failure(tr("Its server '{server}' failed.", server=server))
                     await resources.prepare("tools", {"tools": [tool]})
             if isinstance(node, Code):
                 await resources.prepare("code", node.request())
             for name in node.secrets if isinstance(node, Http) else ():
                 if await asyncio.to_thread(place_of, name, root) is None:
-                    raise Failure(f"The secret {name} is not set. Add the line {name}=… to {root / '.env'}.")
+                    raise Failure(
+                        tr(
+                            "The secret {name} is not set. Add the line {name}=… to {root}.",
+                            name=name,
+                            root=root / ".env",
+                        )
+                    )
         except Failure as failure:
             faults.append(f"{node.id}: {failure}")
     return faults
@@ -153,9 +159,11 @@ async def _unguarded(connections: Connections, checked: Checked) -> list[Diagnos
         ):
             tools = await (await resources.prepare("tools", {"tools": [node.tool]})).send(Watcher())
             if any(tool["effect"] == "destructive" for tool in tools):
-                message = (
-                    f"{node.tool} says that it is destructive. Give '{node.id}' 'side_effect: destructive', "
-                    "so that it needs an approval, or 'side_effect: write' if it needs none."
+                message = tr(
+                    "{tool} says that it is destructive. Give '{id}' 'side_effect: destructive', so "
+                    "that it needs an approval, or 'side_effect: write' if it needs none.",
+                    tool=node.tool,
+                    id=node.id,
                 )
                 found.append(
                     plan.document.diagnostic(
@@ -182,7 +190,9 @@ async def _skills(
         with suppress(Invalid):  # The settings' own finding says what is wrong with them.
             trouble = await asyncio.to_thread(library.model_problem)
             words = (
-                f"Requests are matched by words alone. {trouble}" if trouble else "The embedding is ready."
+                tr("Requests are matched by words alone. {trouble}", trouble=trouble)
+                if trouble
+                else tr("The embedding is ready.")
             )
             findings.append(Finding("skills", "matching", "warning" if trouble else "ok", words))
     return findings
@@ -193,13 +203,21 @@ def _library(library: Library) -> list[Finding]:
         return []
     problems, findings = lint(library.root, library.catalog), []
     errors = [problem for problem in problems if problem.severity == "error"]
-    summary = f"{count(len(library.catalog.families), 'skill')}."
+    summary = counted(len(library.catalog.families), tr("{n:,} skill."), tr("{n:,} skills."))
     if remarks := len(problems) - len(errors):
-        summary += f" `plait skills check` lists {count(remarks, 'warning')}."
+        summary += " " + counted(
+            remarks,
+            tr("`plait skills check` lists {n:,} warning."),
+            tr("`plait skills check` lists {n:,} warnings."),
+        )
     for family in library.catalog.families.values():
         if (standing := library.standing(family.current)).status != "ok":
-            state = "watched" if standing.status == "watched" else "out of routing until it is reviewed"
-            findings.append(Finding("skills", family.name, "warning", f"It is {state}. {standing.reason}"))
+            state = (
+                tr("It is watched.")
+                if standing.status == "watched"
+                else tr("It is out of routing until it is reviewed.")
+            )
+            findings.append(Finding("skills", family.name, "warning", f"{state} {standing.reason}"))
     message = "\n".join([*map(str, errors), summary])
     return [
         Finding("skills", "library", "failed" if errors else "warning" if remarks else "ok", message),
@@ -209,5 +227,5 @@ def _library(library: Library) -> list[Finding]:
 
 def _finding(kind: Kind, name: str, problems: list[Diagnostic], faults: list[str]) -> Finding:
     failed = faults or any(problem.severity == "error" for problem in problems)
-    message = "\n".join([*map(str, problems), *faults]) or "No problems."
+    message = "\n".join([*map(str, problems), *faults]) or tr("No problems.")
     return Finding(kind, name, "failed" if failed else "warning" if problems else "ok", message)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from plait.folders import ignore_secrets
 from plait.git import head_text
 from plait_engine.errors import Failure
+from plait_engine.language import tr
 from plait_resources.secrets.variables import KEYRING_SERVICE, Place, in_dotenv, place_of
 
 __all__ = ["Place", "Stored", "has_keyring", "place_of", "store_key"]
@@ -32,10 +33,14 @@ def store_key(root: Path, name: str, key: str, place: Literal["keyring", ".env"]
     """Without `place`: .env if it holds this name already or there is no keyring. Blocks, so use a thread."""
     key = key.strip()
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-        raise Failure("A variable's name is made of letters, digits and _, such as MY_API_KEY.")
+        raise Failure(tr("A variable's name is made of letters, digits and _, such as MY_API_KEY."))
     if not (key and key.isascii() and key.isprintable()):
         raise Failure(
-            f"The key for {name} is empty, or holds a line break or a character outside ASCII. Copy it again."
+            tr(
+                "The key for {name} is empty, or holds a line break or a character outside ASCII. Copy it "
+                "again.",
+                name=name,
+            )
         )
     place = place or (".env" if in_dotenv(name, root) or not has_keyring() else "keyring")
     (_to_keyring if place == "keyring" else _to_dotenv)(root, name, key)
@@ -52,7 +57,7 @@ def _to_keyring(root: Path, name: str, key: str) -> None:
     except Exception:  # Each backend fails in its own way.
         is_kept = False
     if not is_kept:
-        raise Failure("The OS keyring is missing or locked. Unlock it, or keep the key in .env.")
+        raise Failure(tr("The OS keyring is missing or locked. Unlock it, or keep the key in .env."))
 
 
 def _to_dotenv(root: Path, name: str, key: str) -> None:
@@ -60,10 +65,13 @@ def _to_dotenv(root: Path, name: str, key: str) -> None:
 
     path = root / ".env"
     if "${" in key:
-        raise Failure("In .env, the ${ in this key would be read as a variable. Keep it in the keyring.")
+        raise Failure(tr("In .env, the ${ in this key would be read as a variable. Keep it in the keyring."))
     if head_text(path) is not None:
         raise Failure(
-            f"{path} is in git, so the key would be too. Run `git rm --cached .env` and commit first."
+            tr(
+                "{path} is in git, so the key would be too. Run `git rm --cached .env` and commit first.",
+                path=path,
+            )
         )
     in_dotenv(name, root)  # Refuses a file that cannot be read, before anything is changed.
     try:
@@ -72,4 +80,6 @@ def _to_dotenv(root: Path, name: str, key: str) -> None:
         has_mark = path.read_bytes().startswith(b"\xef\xbb\xbf")
         set_key(path.resolve(), name, key, encoding="utf-8-sig" if has_mark else "utf-8")
     except OSError as problem:
-        raise Failure(f"{path} cannot be written: {problem.strerror}. Check its permissions.") from None
+        raise Failure(
+            tr("{path} cannot be written: {cause}. Check its permissions.", path=path, cause=problem.strerror)
+        ) from None

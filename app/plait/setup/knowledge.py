@@ -15,6 +15,7 @@ from plait_engine.document.edits import Delete, Set, edit
 from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed
+from plait_engine.language import tr
 from plait_engine.values import Json
 from plait_resources.connections import Connections
 from plait_resources.knowledge.base import index_folder
@@ -40,10 +41,12 @@ async def check_base(connections: Connections, settings: Settings, name: str) ->
     entry = settings.knowledge[name]
     faults = [f"{file.source}: {file.message}" for file in report.files if file.has_gaps][:5]
     if missing := await asyncio.to_thread(downloads, connections.root, entry.local_models):
-        faults.append(f"To download {listed(missing)}, run: plait knowledge index {name}")
+        faults.append(
+            tr("To download {missing}, run: plait knowledge index {name}", missing=listed(missing), name=name)
+        )
     elif not entry.auto_index and any(file.status == "waiting" for file in report.files):
-        faults.append(f"Run: plait knowledge index {name}")
-    summary = report.summary if entry.sources else "It is indexed elsewhere."
+        faults.append(tr("Run: plait knowledge index {name}", name=name))
+    summary = report.summary if entry.sources else tr("It is indexed elsewhere.")
     return Verdict("warning" if faults else "ok", "\n".join([summary, *faults]))
 
 
@@ -67,7 +70,7 @@ def name_for(paths: Sequence[Path], taken: Sequence[str]) -> str:
 def add_base(root: Path, name: str, fields: dict[str, Json]) -> None:
     document = settings_document(root)
     if name in _bases(document):
-        message = f"There is a knowledge base named '{name}' already. Choose another name."
+        message = tr("There is a knowledge base named '{name}' already. Choose another name.", name=name)
         raise Invalid.because("duplicate-id", message, SETTINGS_FILE)
     _save(root, edit(document, Set(("knowledge", name), fields)), name)
 
@@ -93,7 +96,12 @@ def remove_base(root: Path, name: str) -> None:
 def _own_entry(document: Document, name: str) -> Json:
     if (old := _bases(document).get(name)) is None:
         raise Invalid.because(
-            "usage", f"'{name}' is not in {SETTINGS_FILE}. Change it in its workflow's YAML."
+            "usage",
+            tr(
+                "'{name}' is not in {settings_file}. Change it in its workflow's YAML.",
+                name=name,
+                settings_file=SETTINGS_FILE,
+            ),
         )
     return old
 
@@ -126,7 +134,9 @@ def filter_of(pairs: Iterable[str]) -> Filter:
     wanted: Filter = {}
     for key, equals, value in (pair.partition("=") for pair in pairs):
         if not equals:
-            raise Invalid.because("usage", f"Write the filter '{key}' as KEY=VALUE, such as type=pdf.")
+            raise Invalid.because(
+                "usage", tr("Write the filter '{key}' as KEY=VALUE, such as type=pdf.", key=key)
+            )
         wanted.setdefault(key.strip(), []).append(value.strip())
     return wanted
 

@@ -18,6 +18,7 @@ from plait.setup.settings_file import save_settings, settings_document
 from plait_engine.document.edits import Delete, Edit, Set, edit
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Failure, Invalid, suggest
+from plait_engine.language import sayable, tr
 from plait_engine.ports import Attempt, ModelRequest
 from plait_engine.values import excerpt
 from plait_resources.connections import Connections
@@ -63,7 +64,7 @@ class Verdict(Struct, frozen=True):
     message: str
 
 
-_SCRIPTED = Verdict("scripted", "Its replies are scripted: no real model gives them.")
+_SCRIPTED = sayable("Its replies are scripted: no real model gives them.")
 
 
 def vendors() -> list[VendorInfo]:
@@ -92,7 +93,9 @@ def key_variable(settings: Settings, provider: str) -> str:
 def with_model(text: str, draft: Draft) -> str:
     """The text of plait.yaml with the draft in it, and no other line changed."""
     if not (draft.name.strip() and draft.model.strip()):
-        raise Invalid.because("missing-field", "Choose a model, and give it a logical name such as default.")
+        raise Invalid.because(
+            "missing-field", tr("Choose a model, and give it a logical name such as default.")
+        )
     document = _with_provider(Document(text, SETTINGS_FILE), draft)
     keys, entry = ("models", draft.name.strip()), {"provider": draft.provider, "model": draft.model.strip()}
     old = document.get(keys)
@@ -138,17 +141,33 @@ async def check_model(connections: Connections, settings: Settings, name: str) -
         offered = await list_models(connections, settings, model.provider)
     except NotFound as failure:
         return Verdict(
-            "warning", f"{model.provider} gives no list of models, so {model} is unchecked. {failure}"
+            "warning",
+            tr(
+                "{provider} gives no list of models, so {model} is unchecked. {failure}",
+                provider=model.provider,
+                model=model,
+                failure=failure,
+            ),
         )
     except Failure as failure:
         return Verdict("failed", str(failure))
     if settings.is_scripted(name, None):
-        return _SCRIPTED
+        return Verdict("scripted", tr(_SCRIPTED))
     if model.model in offered or f"{model.model}:latest" in offered:
-        return Verdict("ok", f"{model.provider} answers, and lists {model.model}.")
+        return Verdict(
+            "ok", tr("{provider} answers, and lists {model}.", provider=model.provider, model=model.model)
+        )
     # Aliases and Azure's deployments are not listed, and a server with one model ignores the name.
-    nearest = suggest(model.model, offered, "Try it, or check the name.")
-    return Verdict("warning", f"{model.provider} answers, but does not list {model.model}. {nearest}")
+    nearest = suggest(model.model, offered, tr("Try it, or check the name."))
+    return Verdict(
+        "warning",
+        tr(
+            "{provider} answers, but does not list {model}. {nearest}",
+            provider=model.provider,
+            model=model.model,
+            nearest=nearest,
+        ),
+    )
 
 
 async def try_model(
@@ -158,7 +177,7 @@ async def try_model(
     if problem := settings.model_problem(model, provider):
         return Verdict("failed", problem)
     if settings.is_scripted(model, provider):
-        return _SCRIPTED
+        return Verdict("scripted", tr(_SCRIPTED))
     entry = Model.model_construct(provider=provider, model=model) if provider else settings.models[model]
     alone = entry.model_copy(update={"fallback": [], "retries": 0})
     resources = connections.resources(settings.model_copy(update={"models": {model: alone}}))
@@ -172,11 +191,26 @@ async def try_model(
         async with asyncio.timeout(TRIAL_SECONDS):
             reply = await (await resources.prepare("model", request)).send(Watcher())
     except TimeoutError:
-        return Verdict("failed", f"{entry} gave no answer within {TRIAL_SECONDS} s. Check the server.")
+        return Verdict(
+            "failed",
+            tr(
+                "{entry} gave no answer within {trial_seconds} s. Check the server.",
+                entry=entry,
+                trial_seconds=TRIAL_SECONDS,
+            ),
+        )
     except Failure as failure:
         return Verdict("failed", str(failure))
     words = f": {excerpt(reply['text'], 60)}" if reply["text"].strip() else "."
-    return Verdict("ok", f"{entry} answered in {time.monotonic() - started:.1f} s{words}")
+    return Verdict(
+        "ok",
+        tr(
+            "{entry} answered in {seconds:.1f} s{words}",
+            entry=entry,
+            seconds=time.monotonic() - started,
+            words=words,
+        ),
+    )
 
 
 class Watcher:
@@ -198,7 +232,7 @@ class Watcher:
 def _with_provider(document: Document, draft: Draft) -> Document:
     """Writes only what differs from the vendor's preset, or from the entry that is there."""
     if not draft.provider.strip():
-        raise Invalid.because("missing-field", "Choose a vendor, or give the provider a name.")
+        raise Invalid.because("missing-field", tr("Choose a vendor, or give the provider a name."))
     settings = read_settings(document, None, [])
     current = settings.provider(draft.provider)
     wanted = {"base_url": draft.base_url.strip(), "api": draft.api}

@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from plait_engine.errors import Invalid, listed
+from plait_engine.language import tr
 from plait_engine.values import Json, as_text, from_json
 
 MOST_CHARACTERS = 1_000_000
@@ -45,19 +46,23 @@ def read_pasted(text: str) -> list[ServerDraft]:
     entries = block.items() if isinstance(block, dict) else ()
     if not entries or not all(_is_entry(entry) for _, entry in entries):
         example = '{"mcpServers": {"name": {"command": "…", "args": []}}}'
-        raise Invalid.because("bad-input", f"Each server needs a 'command' or a 'url', as in {example}.")
+        raise Invalid.because(
+            "bad-input", tr("Each server needs a 'command' or a 'url', as in {example}.", example=example)
+        )
     return [_draft(name, entry) for name, entry in entries]
 
 
 def _parse(text: str) -> Json:
     if len(text) > MOST_CHARACTERS:
-        raise Invalid.because("too-large", "That is over a megabyte. Paste only the servers.")
+        raise Invalid.because("too-large", tr("That is over a megabyte. Paste only the servers."))
     for noise in (_COMMENT, _LAST_COMMA):
         text = noise.sub(lambda found: found[1] or "", text.removeprefix("\ufeff")).strip()
     try:
         return from_json(f"{{{text}}}" if text.startswith('"') else text)
     except ValueError as problem:
-        message = f"That is not JSON: {problem}. Copy the whole block, with straight quotes."
+        message = tr(
+            "That is not JSON: {problem}. Copy the whole block, with straight quotes.", problem=problem
+        )
         raise Invalid.because("syntax", message) from None
 
 
@@ -81,18 +86,23 @@ def _draft(name: str, entry: dict[str, Json]) -> ServerDraft:
                 entry["command"], *entry["args"] = shlex.split(entry["command"])
         if entry["command"] == "python" and sys.platform != "win32":
             entry["command"] = "python3"
-            notes.append("The command is now python3, since 'python' would be Plait's own interpreter.")
+            notes.append(tr("The command is now python3, since 'python' would be Plait's own interpreter."))
     else:
         entry["url"] = next(filter(None, [entry.pop(key, None) for key in _URL_KEYS]), "")
         keys = ["url", "headers"]
         if not stated:
             fields["type"] = "sse" if re.search(r"/sse/?(?:\?|$)", str(entry["url"])) else "streamable-http"
-            notes.append(f"It states no type, so it has {fields['type']}. Change that if it cannot connect.")
+            notes.append(
+                tr(
+                    "It states no type, so it has {type}. Change that if it cannot connect.",
+                    type=fields["type"],
+                )
+            )
     for key in keys:
         if value := entry.pop(key, None):
             fields[key] = _texts(value, notes)
     if left := [key for key, value in entry.items() if value]:
-        notes.append(f"Left out, since Plait has no such field: {listed(left)}.")
+        notes.append(tr("Left out, since Plait has no such field: {left}.", left=listed(left)))
     return ServerDraft(name.strip().replace(".", "_"), fields, notes)
 
 
@@ -108,7 +118,7 @@ def _texts(value: Json, notes: list[str]) -> Json:
         name = found[1].replace("-", "_")
         name = name.upper() if "input:" in found[0] else "HOME" if name == "userHome" else name
         if found[2]:
-            notes.append(f"{name} has lost its default. Set it in the project's .env.")
+            notes.append(tr("{name} has lost its default. Set it in the project's .env.", name=name))
         return f"${{{name}}}"
 
     return _VARIABLE.sub(variable, as_text(value))

@@ -14,6 +14,7 @@ from plait.setup.settings_file import save_settings, settings_document
 from plait_engine.document.edits import Delete, Set, edit
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json, adopt, to_json
 from plait_resources.secrets.references import credentials_in, is_literal, names_in, names_like, texts_in
 from plait_resources.settings import read_settings
@@ -55,11 +56,14 @@ def add_servers(
     for draft in drafts:
         if not draft.name.strip():
             raise Invalid.because(
-                "missing-field", "Give the server a name. Its tools are called as name.tool."
+                "missing-field", tr("Give the server a name. Its tools are called as name.tool.")
             )
         old = document.get((*SERVERS, draft.name))
         if old is not None and not replace:
-            message = f"There is a server named '{draft.name}' already. Choose another name, or replace it."
+            message = tr(
+                "There is a server named '{name}' already. Choose another name, or replace it.",
+                name=draft.name,
+            )
             raise Invalid.because("duplicate-id", message, SETTINGS_FILE)
         fields = _with_variables(root, draft, _variables_in(old), names_in(document.text), secrets)
         document = edit(document, Set((*SERVERS, draft.name), fields))

@@ -6,6 +6,7 @@ from plait.folders import SETTINGS_FILE
 from plait_engine.document.files import read_text, write_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 
 def settings_document(root: Path) -> Document:
@@ -17,5 +18,5 @@ def save_settings(root: Path, document: Document) -> None:
     try:
         write_text(root / SETTINGS_FILE, document.text)
     except OSError as problem:
-        message = f"The file cannot be written: {problem.strerror}. Check its permissions."
+        message = tr("The file cannot be written: {cause}. Check its permissions.", cause=problem.strerror)
         raise Invalid.because("unwritable", message, SETTINGS_FILE) from None

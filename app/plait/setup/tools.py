@@ -15,9 +15,9 @@ from plait.setup.models import Verdict, Watcher
 from plait.setup.pasted import ServerDraft, read_pasted
 from plait.setup.servers import SERVERS, add_servers, remove_server
 from plait.setup.settings_file import save_settings, settings_document
-from plait.wording import count as counted
 from plait_engine.document.edits import Set, edit
 from plait_engine.errors import Failure, Inquiry, NoAnswer
+from plait_engine.language import counted, tr
 from plait_engine.ports import ToolRequest
 from plait_engine.values import Json, adopt
 from plait_resources.connections import Connections
@@ -54,7 +54,8 @@ async def check_server(connections: Connections, settings: Settings, server: str
         tools = await list_tools(connections, settings, server)
     except Failure as failure:
         return Verdict("failed", str(failure))
-    return Verdict("ok" if tools else "warning", f"It answers, and has {counted(len(tools), 'tool')}.")
+    words = counted(len(tools), tr("It answers, and has {n:,} tool."), tr("It answers, and has {n:,} tools."))
+    return Verdict("ok" if tools else "warning", words)
 
 
 async def try_tool(
@@ -75,13 +76,19 @@ async def try_tool(
     while True:
         call = await resources.prepare("tool", request)
         if call.restarts and not call.read_only:
-            raise NoAnswer(f"{tool} was cut off while its question waited. Check whether it took effect.")
+            raise NoAnswer(
+                tr("{tool} was cut off while its question waited. Check whether it took effect.", tool=tool)
+            )
         try:
             async with asyncio.timeout(TRIAL_SECONDS):
                 return Trial(adopt(await call.send(Watcher(on_progress))), time.monotonic() - started)
         except TimeoutError:
             raise NoAnswer(
-                f"{tool} gave no answer in {TRIAL_SECONDS} s. Check whether it took effect."
+                tr(
+                    "{tool} gave no answer in {trial_seconds} s. Check whether it took effect.",
+                    tool=tool,
+                    trial_seconds=TRIAL_SECONDS,
+                )
             ) from None
         except Inquiry as inquiry:
             answer = await on_question(inquiry.message, inquiry.schema) if on_question else None
@@ -102,11 +109,19 @@ async def sign_in(
     """
     entry = await _signing(connections, settings, server)
     if entry.auth is None and settings.server_file(server) != SETTINGS_FILE:
-        raise Failure(f"First add 'auth: oauth' to the server '{server}' in {settings.server_file(server)}.")
+        raise Failure(
+            tr(
+                "First add 'auth: oauth' to the server '{server}' in {other}.",
+                server=server,
+                other=settings.server_file(server),
+            )
+        )
     if not await asyncio.to_thread(has_keyring):
         raise Failure(
-            "This machine has no OS keyring to keep the tokens in. Without a desktop, use "
-            "'auth: client-credentials', or a token in 'headers'."
+            tr(
+                "This machine has no OS keyring to keep the tokens in. Without a desktop, use 'auth: "
+                "client-credentials', or a token in 'headers'."
+            )
         )
     from plait_resources.tools import oauth
 
@@ -114,7 +129,7 @@ async def sign_in(
         await oauth.sign_in(entry, scopes, open_url)
     except Failure as failure:
         words = connections.toolbox.scrubber.message(str(failure)).rstrip(".")
-        raise Failure(f"Signing in to '{server}' failed: {words}.") from None
+        raise Failure(tr("Signing in to '{server}' failed: {words}.", server=server, words=words)) from None
     if entry.auth is None:
         save_settings(
             connections.root,
@@ -133,7 +148,13 @@ async def sign_out(connections: Connections, settings: Settings, server: str) ->
 async def _signing(connections: Connections, settings: Settings, server: str) -> Server:
     entry = (await connections.toolbox.target(settings, server)).server
     if entry.type == "stdio" or entry.auth == "client-credentials":
-        how = "is a command" if entry.type == "stdio" else "has its own credentials"
-        raise Failure(f"The server '{server}' {how}, so there is nothing to sign in to.")
+        raise Failure(
+            tr("The server '{server}' is a command, so there is nothing to sign in to.", server=server)
+            if entry.type == "stdio"
+            else tr(
+                "The server '{server}' has its own credentials, so there is nothing to sign in to.",
+                server=server,
+            )
+        )
     await preload("plait_resources.tools.oauth")
     return entry

@@ -15,6 +15,7 @@ from plait_engine.document.edits import Delete, RenameKey, Set, edit
 from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.skills import Skill
 from plait_engine.values import Json
@@ -31,9 +32,13 @@ def new_files(
     """The texts of a new skill, by their paths from the root. `fields` are those of skill.yaml."""
     folder = f"{FOLDER}/{name}"
     if not NAME.fullmatch(name) or len(name) > 64 or name.endswith("."):
-        raise Invalid.because("bad-value", "Name a skill with up to 64 letters of any script, digits and -.")
+        raise Invalid.because(
+            "bad-value", tr("Name a skill with up to 64 letters of any script, digits and -.")
+        )
     if (root / folder).exists() or Catalog.at(root).family(name):
-        raise Invalid.because("exists", f"There is a skill named '{name}' already. Choose another name.")
+        raise Invalid.because(
+            "exists", tr("There is a skill named '{name}' already. Choose another name.", name=name)
+        )
     front = _with(Document(""), {"name": name, "description": " ".join(description.split())})
     files = {
         f"{folder}/SKILL.md": joined("", front.text, instructions),
@@ -69,7 +74,9 @@ def change(root: Path, key: str, fields: Mapping[str, Json]) -> Skill:
     reading = library.catalog.readings[skill.file]
     fields = {key: value for key, value in fields.items() if _given(value) != _given(old.get(key))}
     if fields.keys() & {"name", "version"}:
-        raise Invalid.because("usage", "Callers rely on a skill's name and version. Make a new one instead.")
+        raise Invalid.because(
+            "usage", tr("Callers rely on a skill's name and version. Make a new one instead.")
+        )
     markdown, yaml = reading.place.markdown, reading.place.yaml or f"{skill.folder}/skill.yaml"
     files = {file: read_text(root / file, file) for file in (markdown, reading.place.yaml) if file}
     changed = {}
@@ -93,9 +100,12 @@ def new_version(root: Path, key: str, version: str) -> Skill:
     skill = library.skill(key)
     place = library.catalog.readings[skill.file].place
     if not VERSION.fullmatch(version):
-        raise Invalid.because("bad-value", "Write a version such as 2 or 1.4.0.")
+        raise Invalid.because("bad-value", tr("Write a version such as 2 or 1.4.0."))
     if version in library.family(skill.name).versions:
-        raise Invalid.because("exists", f"'{skill.name}' has a version {version} already. Choose another.")
+        raise Invalid.because(
+            "exists",
+            tr("'{name}' has a version {version} already. Choose another.", name=skill.name, version=version),
+        )
     home = f"{posixpath.dirname(place.path)}/{place.stem}@{version}"
     versions.hold(library, skill.name)
     contents = contents_of(root, library.files(skill))
@@ -111,7 +121,9 @@ def new_version(root: Path, key: str, version: str) -> Skill:
     else:
         for file in contents.keys() - {skill.workflow}:
             if (root / (copy := home + file.removeprefix(place.path))).exists():
-                raise Invalid.because("exists", f"{copy} is there already. Choose another version.")
+                raise Invalid.because(
+                    "exists", tr("{copy} is there already. Choose another version.", copy=copy)
+                )
             save(root, copy, contents[file].data.decode("utf-8"))
     return Library(root).skill(f"{skill.name}@{version}")
 
@@ -123,7 +135,9 @@ def remove(root: Path, key: str) -> list[str]:
     family = library.family(skill.name)
     if "@" in key and len(family.versions) > 1:
         if skill in family.serving():
-            message = f"{key} is being served. Promote another version, or take away its share, first."
+            message = tr(
+                "{key} is being served. Promote another version, or take away its share, first.", key=key
+            )
             raise Invalid.because("usage", message)
         earlier = [one for one in library.catalog.release(skill.name).previous if one != skill.version]
         versions.record(root, skill.name, current=family.current.version, previous=earlier)
@@ -149,7 +163,7 @@ def from_nodes(
     keys = node_in(replan(moved.document), moved.added[0]).keys
     document = edit(moved.document, Set((*keys, "type"), "skill"), Set((*keys, "path"), name))
     document = edit(document, RenameKey((*keys, "path"), "skill"))
-    label = f"Turn nodes into the skill {name}"
+    label = tr("Turn nodes into the skill {name}", name=name)
     return replace(moved, document=document, label=label, files=moved.files | files, plan=None)
 
 

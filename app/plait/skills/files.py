@@ -12,6 +12,7 @@ from plait_engine.document.edits import Edit, Set, edit
 from plait_engine.document.files import read_text, write_text
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 
@@ -25,7 +26,10 @@ def explained(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as problem:
-        message = f"This cannot be read or written: {problem.strerror}. Check the path and its permissions."
+        message = tr(
+            "This cannot be read or written: {cause}. Check the path and its permissions.",
+            cause=problem.strerror,
+        )
         raise Invalid.because("unwritable", message, name) from None
 
 
@@ -40,7 +44,9 @@ def write_folder(root: Path, folder: str, contents: Mapping[str, Content]) -> No
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     with explained(folder):
         if target.exists():
-            raise Invalid.because("exists", f"{folder} is there already. Choose another name or version.")
+            raise Invalid.because(
+                "exists", tr("{folder} is there already. Choose another name or version.", folder=folder)
+            )
         try:
             for name, content in contents.items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)

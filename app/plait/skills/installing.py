@@ -19,6 +19,7 @@ from plait.skills.reach import abilities, escapes
 from plait.testing.places import tests_under
 from plait.testing.running import CaseResult, run_tests
 from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.language import tr
 from plait_engine.skills import Skill
 from plait_resources.skills.catalog import FOLDER, places_in
 from plait_resources.skills.reading import Reading
@@ -60,8 +61,10 @@ class SeveralSkills(Invalid):
     """The source holds these skills, and none was chosen."""
 
     def __init__(self, names: list[str]) -> None:
-        message = (
-            f"There are {len(names)} skills here: {listed(names, 40)}. Choose with --skill NAME, or '*'."
+        message = tr(
+            "There are {count} skills here: {names}. Choose with --skill NAME, or '*'.",
+            count=len(names),
+            names=listed(names, 40),
         )
         super().__init__([Diagnostic(code="several-skills", message=message)])
         self.names = names
@@ -75,7 +78,11 @@ def examine(root: Path, address: str, ref: str | None = None, names: Collection[
         for path in _chosen(_offered(source), names):
             if arrival := _arrival(library, source, path, delivery.problems):
                 if any(other.skill.name == arrival.skill.name for other in delivery.arrivals):
-                    message = f"Two skills here are called '{arrival.skill.name}'. Choose one: --skill {path}"
+                    message = tr(
+                        "Two skills here are called '{name}'. Choose one: --skill {path}",
+                        name=arrival.skill.name,
+                        path=path,
+                    )
                     raise Invalid.because("duplicate-skill", message)
                 delivery.arrivals.append(arrival)
     if delivery.passed:
@@ -89,19 +96,25 @@ def examine_update(root: Path, name: str, ref: str | None = None) -> Delivery:
     library = Library(root)
     release = library.catalog.release(library.skill(name).name)
     if not release.source:
-        message = f"'{name}' was not installed from anywhere. Use `plait skills add SOURCE --update`."
+        message = tr(
+            "'{name}' was not installed from anywhere. Use `plait skills add SOURCE --update`.", name=name
+        )
         raise Invalid.because("usage", message)
     address = release.source if sources.is_url(release.source) else str(root / release.source)
     delivery = examine(root, address, ref or ("HEAD" if release.commit else None), [release.path or "."])
     if others := [one.skill.name for one in delivery.arrivals if one.skill.name != name.partition("@")[0]]:
-        raise Invalid.because("usage", f"The source now calls it '{others[0]}'. Add that as a new skill.")
+        raise Invalid.because(
+            "usage", tr("The source now calls it '{others}'. Add that as a new skill.", others=others[0])
+        )
     return delivery
 
 
 def install(root: Path, delivery: Delivery) -> list[str]:
     """An update stands beside the old version and becomes current. Gives a sentence for each skill."""
     if not delivery.passed:
-        raise Invalid.because("failed-check", "It did not pass its check and tests, so it is not installed.")
+        raise Invalid.because(
+            "failed-check", tr("It did not pass its check and tests, so it is not installed.")
+        )
     source = delivery.source
     if not sources.is_url(source) and Path(source).anchor == root.anchor:
         source = Path(os.path.relpath(source, root)).as_posix()
@@ -114,15 +127,30 @@ def install(root: Path, delivery: Delivery) -> list[str]:
             write_folder(root, arrival.folder, arrival.contents)
     said = []
     for arrival in delivery.arrivals:
-        skill, pinned = arrival.skill, f" at commit {delivery.commit[:10]}" * bool(delivery.commit)
+        skill, commit = arrival.skill, delivery.commit[:10]
+        pinned = tr(" at commit {commit}", commit=commit) if commit else ""
         versions.record(root, skill.name, source=source, path=arrival.path, commit=delivery.commit)
         if arrival.replaces == skill.version:
-            said.append(f"{skill.key} is up to date{pinned}.")
+            said.append(tr("{key} is up to date{pinned}.", key=skill.key, pinned=pinned))
             continue
         if arrival.is_there:
-            said.append(f"{skill.key} was in {arrival.folder} already{pinned}.")
+            said.append(
+                tr(
+                    "{key} was in {folder} already{pinned}.",
+                    key=skill.key,
+                    folder=arrival.folder,
+                    pinned=pinned,
+                )
+            )
         else:
-            said.append(f"Installed {skill.key} in {arrival.folder}{pinned}.")
+            said.append(
+                tr(
+                    "Installed {key} in {folder}{pinned}.",
+                    key=skill.key,
+                    folder=arrival.folder,
+                    pinned=pinned,
+                )
+            )
         if arrival.replaces:
             said[-1] += f" {versions.promote(root, skill.name, skill.version)}"
     return said
@@ -142,7 +170,9 @@ def _offered(source: sources.Source) -> dict[str, str]:
     ]
     found = {path: posixpath.basename(path) for path in folders} | {file: Path(file).stem for file in files}
     if not found:
-        message = f"There is no skill in {source.address}. A skill is a folder with a SKILL.md."
+        message = tr(
+            "There is no skill in {address}. A skill is a folder with a SKILL.md.", address=source.address
+        )
         raise Invalid.because("unknown-skill", message)
     return found
 
@@ -155,8 +185,10 @@ def _chosen(offered: dict[str, str], names: Collection[str]) -> list[str]:
     chosen = []
     for name in names:
         if not (paths := [name] if name in offered else [path for path in offered if offered[path] == name]):
-            mend = suggest(name, offered.values(), f"It has {listed(offered.values())}.")
-            raise Invalid.because("unknown-skill", f"The source has no skill '{name}'. {mend}")
+            mend = suggest(name, offered.values(), tr("It has {names}.", names=listed(offered.values())))
+            raise Invalid.because(
+                "unknown-skill", tr("The source has no skill '{name}'. {mend}", name=name, mend=mend)
+            )
         chosen += paths
     return list(dict.fromkeys(chosen))
 
@@ -166,7 +198,7 @@ def _read(folder: str, contents: dict[str, Content]) -> Reading:
         try:
             return contents[file.removeprefix(f"{folder}/")].data.decode("utf-8")
         except UnicodeDecodeError:
-            raise Invalid.because("syntax", "The file is not in UTF-8. Save it so.", file) from None
+            raise Invalid.because("syntax", tr("The file is not in UTF-8. Save it so."), file) from None
 
     return Reading(places_in(f"{folder}/{name}" for name in contents if "/" not in name)[0], read)
 
@@ -197,7 +229,9 @@ def _arrival(
         place = library.catalog.readings[family.current.file].place
         folder = f"{posixpath.dirname(place.path)}/{place.stem}@{version}"
     if (library.root / folder).exists():
-        raise Invalid.because("exists", f"{folder} is there already, and differs. Mend it or move it away.")
+        raise Invalid.because(
+            "exists", tr("{folder} is there already, and differs. Mend it or move it away.", folder=folder)
+        )
     contents = rehomed(contents, homes, folder)
     if (reading := _read(folder, contents)).skill is None:
         problems += reading.problems

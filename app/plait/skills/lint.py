@@ -7,6 +7,7 @@ from pathlib import Path
 from plait.checking import check_skill, project_settings
 from plait_engine.document.tree import Keys
 from plait_engine.errors import Diagnostic, listed
+from plait_engine.language import tr
 from plait_engine.skills import Skill
 from plait_resources.knowledge.entries import TOOL_GROUP
 from plait_resources.knowledge.terms import WORD, unspaced_share
@@ -60,7 +61,10 @@ def _own(root: Path, catalog: Catalog, settings: Settings, skill: Skill) -> list
     problems += (reading.diagnostic(*remark) for remark in remarks)
     written = skill.ladder and reading.origins["fallback_strategy"].get(("fallback_strategy",))
     if isinstance(written, str) and written != "human" and skill.ladder[0].kind == "human":
-        message = f"No folder has a skill '{written}', so a person is asked. Write human, or skill: NAME."
+        message = tr(
+            "No folder has a skill '{written}', so a person is asked. Write human, or skill: NAME.",
+            written=written,
+        )
         problems.append(reading.diagnostic(("fallback_strategy",), "unknown-skill", message))
     for rung in skill.ladder:
         if rung.kind == "skill" and (fault := catalog.problem_with(rung.skill)):
@@ -90,36 +94,54 @@ def _inside(problems: list[Diagnostic], skill: Skill, catalog: Catalog) -> Itera
 def _wording(skill: Skill) -> Iterator[_Remark]:
     text = skill.description
     if len(text) * (1 + 2 * unspaced_share(text)) > LONG_DESCRIPTION:
-        limit = " Other clients take at most 1,024." * (len(text) > 1024)
-        message = f"The description has {len(text):,} characters, which blurs routing.{limit}"
-        yield ("description",), "long-description", f"{message} Say when to use it in three sentences."
+        parts = (
+            tr("The description has {count:,} characters, which blurs routing.", count=len(text)),
+            tr("Other clients take at most 1,024.") * (len(text) > 1024),
+            tr("Say when to use it in three sentences."),
+        )
+        yield ("description",), "long-description", " ".join(filter(None, parts))
     if hedges := dict.fromkeys(f"'{word}'" for word in _HEDGES.findall(text)):
-        message = f"The description hedges with {listed(hedges)}. Say plainly when to use it, and when not."
+        message = tr(
+            "The description hedges with {hedges}. Say plainly when to use it, and when not.",
+            hedges=listed(hedges),
+        )
         yield ("description",), "hedged-description", message
     against = set(map(_normal, skill.counter_examples))
     for index, example in enumerate(skill.examples):
         if _normal(example) in against:
-            yield ("examples", index), "overlapping-triggers", "This is a counter-example too. Remove one."
+            yield (
+                ("examples", index),
+                "overlapping-triggers",
+                tr("This is a counter-example too. Remove one."),
+            )
 
 
 def _gaps(skill: Skill, parameters: int) -> Iterator[_Remark]:
     wanted = {
-        "'examples' of requests": skill.examples,
-        "an 'owner'": skill.owner,
-        "a 'side_effect'": skill.side_effect or (skill.way == "instructions" and not skill.tools),
-        "an 'input_schema'": skill.input_schema is not None or skill.way != "tool",
-        "a 'tool', a 'workflow' or 'instructions'": skill.way != "instructions" or skill.instructions,
+        tr("'examples' of requests"): skill.examples,
+        tr("an 'owner'"): skill.owner,
+        tr("a 'side_effect'"): skill.side_effect or (skill.way == "instructions" and not skill.tools),
+        tr("an 'input_schema'"): skill.input_schema is not None or skill.way != "tool",
+        tr("a 'tool', a 'workflow' or 'instructions'"): skill.way != "instructions" or skill.instructions,
     }
     if absent := [what for what, given in wanted.items() if not given]:
-        where = " in a skill.yaml beside it" * skill.file.lower().endswith(".md")
-        yield (
-            (),
-            "incomplete-skill",
-            f"The skill '{skill.name}' is incomplete. Add{where}: {'; '.join(absent)}.",
-        )
+        parts = "; ".join(absent)
+        if skill.file.lower().endswith(".md"):
+            message = tr(
+                "The skill '{name}' is incomplete. Add in a skill.yaml beside it: {parts}.",
+                name=skill.name,
+                parts=parts,
+            )
+        else:
+            message = tr("The skill '{name}' is incomplete. Add: {parts}.", name=skill.name, parts=parts)
+        yield (), "incomplete-skill", message
     if parameters > MOST_PARAMETERS:
-        message = f"Models fill in more than {MOST_PARAMETERS} parameters badly, and this has {parameters}."
-        yield ("input_schema",), "too-many-parameters", f"{message} Split the skill."
+        message = tr(
+            "Models fill in more than {most_parameters} parameters badly, and this has {parameters}.",
+            most_parameters=MOST_PARAMETERS,
+            parameters=parameters,
+        )
+        yield ("input_schema",), "too-many-parameters", tr("{message} Split the skill.", message=message)
 
 
 def _unknown(skill: Skill, catalog: Catalog, settings: Settings) -> Iterator[_Remark]:
@@ -151,18 +173,21 @@ def _overlaps(skills: list[Skill]) -> Iterator[tuple[Skill, _Remark]]:
     examples: dict[str, Skill] = {}
     for at, skill in enumerate(skills):
         if (twin := descriptions.setdefault(_normal(skill.description), skill)) is not skill:
-            message = f"'{twin.name}' has the same description. Merge them, or say how they differ."
+            message = tr(
+                "'{name}' has the same description. Merge them, or say how they differ.", name=twin.name
+            )
             yield skill, (("description",), "duplicate-skill", message)
             continue
         owners = [examples.setdefault(_normal(example), skill) for example in skill.examples]
         if shared := [(index, other) for index, other in enumerate(owners) if other is not skill]:
-            message = f"'{shared[0][1].name}' has this example too. Keep it in one of them."
+            message = tr("'{name}' has this example too. Keep it in one of them.", name=shared[0][1].name)
             yield skill, (("examples", shared[0][0]), "overlapping-triggers", message)
         elif at:
             scores = words.scores("\n".join((skill.description, *skill.examples)))[:at]
             if scores.max() >= _OVERLAP:
-                message = (
-                    f"Much the same words lead to '{skills[scores.argmax()].name}'. Say how they differ, "
-                    "and give each the other's requests as 'counter_examples'."
+                message = tr(
+                    "Much the same words lead to '{name}'. Say how they differ, and give each the "
+                    "other's requests as 'counter_examples'.",
+                    name=skills[scores.argmax()].name,
                 )
                 yield skill, (("description",), "overlapping-triggers", message)

@@ -14,6 +14,7 @@ from plait import git
 from plait.folders import SETTINGS_FILE
 from plait.skills.files import Content, explained
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 MOST_FILES, MOST_BYTES = 2000, 50 * 1024 * 1024
 _MOST_LISTED, _SECONDS = 200_000, 300
@@ -46,8 +47,14 @@ class Source(NamedTuple):
         prefix = f"{folder}/" if folder else ""
         files = {name: self._followed(name, prefix) for name in self.items if name.startswith(prefix)}
         if len(files) > MOST_FILES or sum(self.items[file].size for file in files.values()) > MOST_BYTES:
-            message = f"A skill may have {MOST_FILES:,} files and {MOST_BYTES >> 20} MB. This one has more."
-            raise Invalid.because("too-large", f"{message} Keep large documents in a knowledge base.")
+            message = tr(
+                "A skill may have {most_files:,} files and {most_bytes} MB. This one has more.",
+                most_files=MOST_FILES,
+                most_bytes=MOST_BYTES >> 20,
+            )
+            raise Invalid.because(
+                "too-large", tr("{message} Keep large documents in a knowledge base.", message=message)
+            )
         data = self.read(sorted(set(files.values())))
         return {
             name.removeprefix(prefix): Content(data[file], self.items[file].executable)
@@ -67,12 +74,18 @@ class Source(NamedTuple):
 
     def _followed(self, name: str, prefix: str) -> str:
         if re.search(r"[\\:\x00-\x1f]", name) or "" in name.split("/"):
-            raise Invalid.because("outside", f"{name!r} is no safe name for a file. Rename it in the source.")
+            raise Invalid.because(
+                "outside", tr("{name!r} is no safe name for a file. Rename it in the source.", name=name)
+            )
         if (link := self.items[name].link) is None:
             return name
         target = posixpath.normpath(posixpath.join(posixpath.dirname(name), link))
         if not target.startswith(prefix) or target not in self.items or self.items[target].link is not None:
-            message = f"{name} is a link to {link}, which is no file of this skill. Put a copy in its place."
+            message = tr(
+                "{name} is a link to {link}, which is no file of this skill. Put a copy in its place.",
+                name=name,
+                link=link,
+            )
             raise Invalid.because("outside", message)
         return target
 
@@ -99,7 +112,9 @@ def opened(address: str, ref: str | None = None) -> Iterator[Source]:
     else:
         path = Path(address).expanduser()
         if not os.path.exists(path):  # noqa: PTH110 (Path raises on a name that is too long)
-            raise Invalid.because("unreadable", f"'{_safe(address)}' is neither a folder nor a git URL.")
+            raise Invalid.because(
+                "unreadable", tr("'{address}' is neither a folder nor a git URL.", address=_safe(address))
+            )
         address, is_git = str(path.resolve()), bool(ref) or path.suffix == ".git"
     if not is_git:
         yield _folder(Path(address))
@@ -128,7 +143,9 @@ def _folder(path: Path) -> Source:
                     elif file.is_file():
                         items[name] = Item(file.stat().st_size, os.access(file, os.X_OK))
             if len(items) > _MOST_LISTED:
-                raise Invalid.because("too-large", f"{top} has too many files. Name the skill's own folder.")
+                raise Invalid.because(
+                    "too-large", tr("{top} has too many files. Name the skill's own folder.", top=top)
+                )
 
     def read(names: list[str]) -> dict[str, bytes]:
         with explained(str(path)):
@@ -142,7 +159,9 @@ def _cloned(url: str, ref: str | None, folder: Path) -> Source:
     depth = () if ref or url.startswith("http://") else ("--depth=1",)
     _git(folder, "clone", "--quiet", "--bare", "--template=", *depth, "--", url, ".")
     if (commit := git.commit_named(folder, ref or "HEAD")) is None:
-        message = f"{_safe(url)} has no branch, tag or commit '{ref or 'HEAD'}'. Check its name."
+        message = tr(
+            "{url} has no branch, tag or commit '{ref}'. Check its name.", url=_safe(url), ref=ref or "HEAD"
+        )
         raise Invalid.because("git", message)
     items, blobs = {}, {}
     for line in filter(None, _git(folder, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")):
@@ -179,11 +198,15 @@ def _git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
         )
     except FileNotFoundError:
         raise Invalid.because(
-            "no-git", "Git was not found. Install it, and see that it is on PATH."
+            "no-git", tr("Git was not found. Install it, and see that it is on PATH.")
         ) from None
     except subprocess.TimeoutExpired:
-        raise Invalid.because("git", "Git took too long. Clone it yourself, and add the folder.") from None
+        raise Invalid.because(
+            "git", tr("Git took too long. Clone it yourself, and add the folder.")
+        ) from None
     if done.returncode:
         words = _safe(done.stderr.decode("utf-8", "replace").strip()[-1000:])
-        raise Invalid.because("git", f"Git cannot fetch it. Check the address and your access. {words}")
+        raise Invalid.because(
+            "git", tr("Git cannot fetch it. Check the address and your access. {words}", words=words)
+        )
     return done.stdout

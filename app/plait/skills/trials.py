@@ -17,6 +17,7 @@ from plait.testing.player import Player
 from plait.testing.playing import Played, play
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 from plait_engine.ports import Call, Usage
 from plait_engine.scheduling import StepOrder
 from plait_engine.validation import Section, read_section
@@ -55,8 +56,15 @@ class Trials(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        likely = "likely {:.0%} to {:.0%}".format(*self.interval)
-        return f"{self.succeeded} of {len(self.trials)} succeeded: {self.rate:.0%} ({likely})."
+        low, high = self.interval
+        return tr(
+            "{succeeded} of {count} succeeded: {rate:.0%} (likely {low:.0%} to {high:.0%}).",
+            succeeded=self.succeeded,
+            count=len(self.trials),
+            rate=self.rate,
+            low=low,
+            high=high,
+        )
 
 
 class _Script(Section):
@@ -131,14 +139,10 @@ def _trial(number: int, played: Played, unsent: list[tuple[str, Json]]) -> Trial
     end = span.end if span else None
     failed = end is not None and end.status == "failed"
     outcome: Literal["succeeded", "failed", "rejected", "waiting"] = "failed"
-    if end and end.status in ("succeeded", "rejected"):
-        outcome = (
-            "rejected"
-            if end.status == "rejected"
-            else "succeeded"
-            if trace.status == "succeeded"
-            else "failed"
-        )
+    if end and end.status == "rejected":
+        outcome = "rejected"
+    elif end and end.status == "succeeded":
+        outcome = "succeeded" if trace.status == "succeeded" else "failed"
     elif trace.status == "waiting" and not failed:
         outcome = "waiting"
     asked = next((question.start.message for question in trace.pending.values()), None)

@@ -12,6 +12,7 @@ from plait.skills.files import document_at, save
 from plait.skills.library import Library
 from plait_engine.document.edits import Delete, Set, edit
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json
 from plait_resources.skills.health import ENOUGH_CALLS, Count, Tally, errors_apart
 from plait_resources.skills.releases import FILE, FORMAT, FORMAT_KEY, Release, read_releases, readable
@@ -43,15 +44,16 @@ def compare(library: Library, name: str) -> list[Compared]:
 
 def _verdict(one: Tally, standard: Tally) -> str:
     if min(one.calls, standard.calls) < ENOUGH_CALLS:
-        return f"Too few calls to tell: each version needs {ENOUGH_CALLS}."
+        return tr("Too few calls to tell: each version needs {enough_calls}.", enough_calls=ENOUGH_CALLS)
     success = errors_apart(*(Count(tally.calls, tally.succeeded) for tally in (one, standard)))
     liking = errors_apart(*(Count(tally.up + tally.down, tally.up) for tally in (one, standard)))
     findings = [
-        f"It succeeds {'more' if success > 0 else 'less'} often than {standard.name}."
-        * (abs(success) >= _SURE),
-        f"Users rate it {'higher' if liking > 0 else 'lower'} than {standard.name}." * (abs(liking) >= _SURE),
+        tr("It succeeds more often than {name}.", name=standard.name) * (success >= _SURE),
+        tr("It succeeds less often than {name}.", name=standard.name) * (success <= -_SURE),
+        tr("Users rate it higher than {name}.", name=standard.name) * (liking >= _SURE),
+        tr("Users rate it lower than {name}.", name=standard.name) * (liking <= -_SURE),
     ]
-    return " ".join(filter(None, findings)) or f"No clear difference from {standard.name}."
+    return " ".join(filter(None, findings)) or tr("No clear difference from {name}.", name=standard.name)
 
 
 def set_share(root: Path, name: str, version: str, percent: float) -> str:
@@ -59,26 +61,39 @@ def set_share(root: Path, name: str, version: str, percent: float) -> str:
     library = Library(root)
     family, skill = library.family(name), library.skill(f"{name}@{version}")
     if skill is family.current:
-        raise Invalid.because("usage", f"{skill.key} is current, and gets what others leave. Name another.")
+        raise Invalid.because(
+            "usage", tr("{key} is current, and gets what others leave. Name another.", key=skill.key)
+        )
     if percent:
         _runnable(library, skill.key)
     shares = family.shares | {version: int(percent) if percent % 1 == 0 else percent}
     if not (percent >= 0 and sum(shares.values()) <= 100):
         left = 100 - sum(share for other, share in family.shares.items() if other != version)
-        raise Invalid.because("bad-input", f"Give a percentage from 0 to {left:g}.")
+        raise Invalid.because("bad-input", tr("Give a percentage from 0 to {left:g}.", left=left))
     record(root, name, share={version: share for version, share in shares.items() if share})
     rest = 100 - sum(shares.values())
-    return f"{skill.key} gets {percent:g}% of the calls, and {family.current.key} {rest:g}%."
+    return tr(
+        "{key} gets {percent:g}% of the calls, and {other} {rest:g}%.",
+        key=skill.key,
+        percent=percent,
+        other=family.current.key,
+        rest=rest,
+    )
 
 
 def promote(root: Path, name: str, version: str) -> str:
     library = Library(root)
     skill, current = _runnable(library, f"{name}@{version}"), library.skill(name)
     if version == current.version:
-        return f"{skill} is current already."
+        return tr("{skill} is current already.", skill=skill)
     release = library.catalog.release(name)
     _serve(root, name, release, version, [*release.previous, current.version])
-    return f"{skill} is now current. `plait skills rollback {name}` goes back to {current.version}."
+    return tr(
+        "{skill} is now current. `plait skills rollback {name}` goes back to {version}.",
+        skill=skill,
+        name=name,
+        version=current.version,
+    )
 
 
 def roll_back(root: Path, name: str) -> str:
@@ -86,13 +101,15 @@ def roll_back(root: Path, name: str) -> str:
     release = (library := Library(root)).catalog.release(name)
     if not release.previous:
         library.skill(name)
-        message = f"No version of '{name}' was current before this one. Promote the one that you want."
+        message = tr(
+            "No version of '{name}' was current before this one. Promote the one that you want.", name=name
+        )
         raise Invalid.because("usage", message)
     *earlier, version = release.previous
     before = document_at(root, FILE).text
     _serve(root, name, release, version, earlier)
     try:
-        return f"{_runnable(Library(root), name)} is current again."
+        return tr("{skill} is current again.", skill=_runnable(Library(root), name))
     except Invalid:
         save(root, FILE, before)
         raise
@@ -102,7 +119,7 @@ def review(root: Path, name: str) -> str:
     """Only calls after now can count against the skill."""
     Library(root).skill(name)
     record(root, name, reviewed=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"))
-    return f"'{name}' is reviewed, and takes part in routing."
+    return tr("'{name}' is reviewed, and takes part in routing.", name=name)
 
 
 def _runnable(library: Library, key: str) -> str:
