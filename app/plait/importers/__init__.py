@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from plait_engine.document.files import read_text
 from plait_engine.document.layout import format_layout, layout_path
 from plait_engine.document.tree import Document
 from plait_engine.errors import Diagnostic, Failure, Invalid
+from plait_engine.language import keep_english, tr
 from plait_resources.secrets.references import names_in
 from plait_resources.secrets.variables import read_dotenv
 from plait_resources.settings import Settings, read_settings
@@ -41,13 +43,16 @@ def import_workflow(file: Path, folder: Path, project: Path | None = None) -> Re
     folder = folder.absolute()
     file = file / promptflow.FILE if file.is_dir() else file
     if folder.is_file() or (folder.suffix.lower() in (".yaml", ".yml") and not folder.is_dir()):
-        raise Invalid.because("usage", "An import is several files. Name a folder.", str(folder))
+        raise Invalid.because("usage", tr("An import is several files. Name a folder."), str(folder))
     root = find_root(folder / WORKFLOW_FILE)
     root = root if project is None or (root / SETTINGS_FILE).exists() else project.resolve()
     try:
-        draft, files = _converted(_converter(file), root, folder, str(file))
+        draft, files = _converted(convert := _converter(file), root, folder, str(file))
+        # Why a node is left goes into the file too, which must not depend on the report's language.
+        if draft.left:
+            files = copy_context().run(_english_files, convert, root, folder, str(file))
     except RecursionError:
-        message = "It has too many branches or too deep a template to convert. Split it first."
+        message = tr("It has too many branches or too deep a template to convert. Split it first.")
         raise Invalid.because("too-large", message, str(file)) from None
     _write({folder / name: text for name, text in files.items()})
     connections = sorted(draft.connections.needed.values(), key=lambda one: one.kind)
@@ -61,12 +66,12 @@ def _converter(file: Path) -> _Converter:
         return partial(dify.convert, data, file)
     if promptflow.recognises(data):
         return partial(promptflow.convert, data, file)
-    message = (
-        "This is neither a Dify export nor a Prompt flow graph. "
-        "In Dify, choose Export DSL. For Prompt flow, name the flow.dag.yaml."
+    message = tr(
+        "This is neither a Dify export nor a Prompt flow graph. In Dify, choose Export DSL. For Prompt "
+        "flow, name the flow.dag.yaml."
     )
     if isinstance(data, dict) and isinstance(data.get("workflow"), dict) and "nodes" in data["workflow"]:
-        message = "This is a Plait workflow already. Open it, or copy it with plait export."
+        message = tr("This is a Plait workflow already. Open it, or copy it with plait export.")
     raise Invalid.because("unknown-format", message, str(file))
 
 
@@ -94,8 +99,20 @@ def _converted(convert: _Converter, root: Path, folder: Path, source: str) -> tu
         origins = {step.id: step.origin for step in draft.all_steps()}
         for error in errors:
             if error.node in origins:
-                refused.setdefault(origins[error.node], f"What it would become is not valid: {error.message}")
-    raise Invalid.because("not-converted", f"It cannot be made a valid workflow: {errors[0].message}", source)
+                refused.setdefault(
+                    origins[error.node],
+                    tr("What it would become is not valid: {message}", message=error.message),
+                )
+    raise Invalid.because(
+        "not-converted",
+        tr("It cannot be made a valid workflow: {message}", message=errors[0].message),
+        source,
+    )
+
+
+def _english_files(convert: _Converter, root: Path, folder: Path, source: str) -> dict[str, str]:
+    keep_english()
+    return _converted(convert, root, folder, source)[1]
 
 
 def _variables_in_use(root: Path, settings: Settings) -> set[str]:
@@ -110,7 +127,7 @@ def _variables_in_use(root: Path, settings: Settings) -> set[str]:
 
 
 def _write(files: dict[Path, str]) -> None:
-    message = "This file is there already, so nothing was imported. Name another folder."
+    message = tr("This file is there already, so nothing was imported. Name another folder.")
     if there := [path for path in files if path.exists() or path.is_symlink()]:
         raise Invalid([Diagnostic(code="exists", file=str(path), message=message) for path in there])
     written: list[Path] = []
@@ -124,5 +141,5 @@ def _write(files: dict[Path, str]) -> None:
             for made in written:
                 with suppress(OSError):
                     made.unlink()
-            message = f"This cannot be written, so nothing was imported: {problem.strerror}."
+            message = tr("This cannot be written, so nothing was imported: {cause}.", cause=problem.strerror)
             raise Invalid.because("unwritable", message, str(path)) from None

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Literal
 
 from plait.importers.report import Connection
+from plait_engine.language import tr
 from plait_engine.values import Json
 from plait_resources.knowledge.entries import TOOL_GROUP
 from plait_resources.models.vendors import VENDORS
@@ -82,7 +83,17 @@ class Connections:
         )
         if name not in self.existing.models:
             models[name] = entry
-        self.need("model", name, f"It is {model} of {provider}.{self._provider(provider)}", node)
+        self.need(
+            "model",
+            name,
+            tr(
+                "It is {model} of {provider}.{other}",
+                model=model,
+                provider=provider,
+                other=self._provider(provider),
+            ),
+            node,
+        )
         return name, [key for key in options if key not in names]
 
     def _known_model(self, name: str) -> Json:
@@ -92,11 +103,13 @@ class Connections:
     def _provider(self, name: str) -> str:
         if name in VENDORS or name in self.existing.providers:
             known = self.existing.provider(name).model_dump_json(include={"base_url", "api_key"})
-            return f" Set {' and '.join(names)}." if (names := names_in(known)) else ""
+            return tr(" Set {names}.", names=tr(" and ").join(names)) if (names := names_in(known)) else ""
         stem = next(names_like(name))
         entry = {"base_url": f"${{{stem}_BASE_URL}}", "api_key": f"${{{stem}_API_KEY}}"}
         self.sections.setdefault("providers", {})[name] = entry
-        return f" Set {stem}_BASE_URL to an address that speaks OpenAI's protocol, and {stem}_API_KEY."
+        return tr(
+            " Set {stem}_BASE_URL to an address that speaks OpenAI's protocol, and {stem}_API_KEY.", stem=stem
+        )
 
     def tool(self, server: str, tool: str, arguments: list[str], node: str) -> str:
         """A tool of the other product's own, for which the user must find a server."""
@@ -104,7 +117,12 @@ class Connections:
         name += "_tools" * (name in (*GROUPS, TOOL_GROUP))
         calls = self._calls.setdefault(name, {})
         calls[f"{tool}({', '.join(arguments)})"] = None
-        self.need("server", name, f"Add an MCP server under this name that offers {', '.join(calls)}.", node)
+        self.need(
+            "server",
+            name,
+            tr("Add an MCP server under this name that offers {calls}.", calls=", ".join(calls)),
+            node,
+        )
         return f"{name}.{tool}"
 
     def server_at(self, url: str, transport: str, node: str) -> str:
@@ -116,7 +134,12 @@ class Connections:
         name = next(name for name in candidates if name not in (*servers, *self.existing.mcp.servers))
         variable = next(one for one in names_like(f"{name}_url") if one not in self.variables)
         servers[name] = {"type": transport, "url": f"${{{variable}}}"}
-        self.need("server", name, f"Set {variable} to the whole address of the server at {host}.", node)
+        self.need(
+            "server",
+            name,
+            tr("Set {variable} to the whole address of the server at {host}.", variable=variable, host=host),
+            node,
+        )
         return name
 
     def knowledge(self, datasets: list[str], node: str) -> str:
@@ -126,5 +149,7 @@ class Connections:
             folder = ", ".join(known.sources)
         else:
             self.sections.setdefault("knowledge", {})[name] = {"sources": [folder]}
-        self.need("knowledge", name, f"An export holds no documents. Put them in {folder}.", node)
+        self.need(
+            "knowledge", name, tr("An export holds no documents. Put them in {folder}.", folder=folder), node
+        )
         return name

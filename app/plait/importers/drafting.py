@@ -16,6 +16,7 @@ from plait.importers.report import Left, Remark
 from plait.importers.secrets import MARK, Secrets
 from plait_engine.document.layout import Layout
 from plait_engine.expressions import Need, compile_expression, compile_template
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.values import Json
 
@@ -90,9 +91,9 @@ class Draft:
     def remark_on_secrets(self) -> None:
         for step in self.all_steps():
             if step.fields["type"] not in ("code", "unconverted") and MARK.search(str(step.fields)):
-                self.remark(step.id, "A secret was written in its text. It has been taken out.")
+                self.remark(step.id, tr("A secret was written in its text. It has been taken out."))
         if MARK.search(str(self.inputs)):
-            self.remark(None, "A secret was written in the default of an input. It has been taken out.")
+            self.remark(None, tr("A secret was written in the default of an input. It has been taken out."))
 
     def runs_of(self, entry: Sequence[Exit]) -> When:
         return self.cases.any_of(way.when for way in entry)

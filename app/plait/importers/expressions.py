@@ -7,6 +7,7 @@ from typing import Literal
 
 from plait.importers.cases import ALWAYS, Cases, When
 from plait_engine.expressions.syntax import NAME
+from plait_engine.language import tr
 from plait_engine.values import Json, to_json
 
 
@@ -56,7 +57,7 @@ def literal(value: Json) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
-        raise Unconvertible("It needs an object written out where Plait takes an expression.")
+        raise Unconvertible(tr("It needs an object written out where Plait takes an expression."))
     return to_json(value)
 
 

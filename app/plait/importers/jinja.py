@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from jinja2 import Environment, TemplateSyntaxError, meta, nodes
 
 from plait.importers.expressions import Unconvertible, joined, plain
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _jinja = Environment(keep_trailing_newline=True, extensions=["jinja2.ext.loopcontrols"])
@@ -35,7 +36,9 @@ def _parsed(source: str) -> nodes.Template:
     try:
         return _jinja.parse(source)
     except TemplateSyntaxError as problem:
-        raise Unconvertible(f"Line {problem.lineno} of its template is not Jinja.") from None
+        raise Unconvertible(
+            tr("Line {lineno} of its template is not Jinja.", lineno=problem.lineno)
+        ) from None
 
 
 def as_text(source: str, reference: Callable[[str], str]) -> str | None:
@@ -53,7 +56,7 @@ def names_read(source: str) -> set[str]:
     try:
         return meta.find_undeclared_variables(_parsed(source))
     except TemplateSyntaxError as problem:
-        raise Unconvertible(f"Its template cannot be used: {problem.message}") from None
+        raise Unconvertible(tr("Its template cannot be used: {message}", message=problem.message)) from None
 
 
 def arguments_for(source: str, known: Collection[str]) -> list[str]:

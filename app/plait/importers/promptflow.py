@@ -10,7 +10,6 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from plait.importers import jinja
 from plait.importers.cases import ALWAYS
@@ -18,13 +17,14 @@ from plait.importers.connections import Connections
 from plait.importers.drafting import START, Draft, Exit, Step, slug
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
 from plait.importers.promptflow_code import Code
+from plait.importers.promptflow_graph import REFERENCE, Flow, Node, chosen_variant, nodes_in, parsed, read_by
 from plait.importers.secrets import MARK, Secrets
 from plait_engine.errors import Invalid, listed
-from plait_engine.values import Json, from_json
+from plait_engine.language import tr
+from plait_engine.values import Json
 
 FILE = "flow.dag.yaml"
 
-_REFERENCE = re.compile(r"\$\{([^.{}]+)\.([^{}]+)\}")
 _ROLE = re.compile(r"^\s*#?\s*(system|user|assistant|function|tool)\s*:\s*\n", re.IGNORECASE | re.MULTILINE)
 _TURNS = re.compile(
     r"\{%-?\s*for\s+\w+\s+in\s+(\w+)\s*-?%\}(?:(?!\{%).)*\{%-?\s*endfor\s*-?%\}\n?", re.DOTALL
@@ -41,26 +41,6 @@ def main(history):
 """
 
 
-class _Node(Struct):
-    name: str
-    type: str = "python"
-    source: dict[str, Json] = {}
-    inputs: dict[str, Json] | None = None
-    activate: dict[str, Json] | None = None
-    skip: Json = None
-    aggregation: bool = False
-    provider: str | None = None
-    api: str | None = None
-
-
-class _Flow(Struct):
-    nodes: list[_Node]
-    inputs: dict[str, dict[str, Json]] | None = None
-    outputs: dict[str, dict[str, Json]] | None = None
-    name: str | None = None
-    description: str | None = None
-
-
 def recognises(flow: Json) -> bool:
     nodes = flow.get("nodes") if isinstance(flow, dict) else None
     return isinstance(nodes, list) and any(
@@ -73,23 +53,28 @@ def convert(given: Json, file: Path, connections: Connections, refused: dict[str
     folder, secrets = file.resolve().parent, Secrets(connections.variables)
     try:
         given = secrets.removed_from(secrets.defused(given), slug(folder.name, "flow"))
-        nodes = [_chosen_variant(given, node) for node in given["nodes"]]
-        flow = msgspec.convert(given | {"nodes": nodes}, _Flow)
+        nodes = [chosen_variant(given, node) for node in given["nodes"]]
+        flow = msgspec.convert(given | {"nodes": nodes}, Flow)
         order = list(
-            TopologicalSorter({node.name: _read_by(node, flow) for node in flow.nodes}).static_order()
+            TopologicalSorter({node.name: read_by(node, flow) for node in flow.nodes}).static_order()
         )
     except (msgspec.ValidationError, CycleError, LookupError, TypeError, AttributeError) as fault:
-        cause = " Its nodes read each other in a circle." if isinstance(fault, CycleError) else ""
+        cause = tr(" Its nodes read each other in a circle.") if isinstance(fault, CycleError) else ""
         cause = f" {str(fault).replace('`$.', '`')}." if isinstance(fault, msgspec.ValidationError) else cause
         raise Invalid.because(
-            "bad-value", f"This flow is damaged.{cause} Mend it first.", str(file)
+            "bad-value", tr("This flow is damaged.{cause} Mend it first.", cause=cause), str(file)
         ) from None
     draft = Draft(flow.name or folder.name, connections, secrets)
     draft.source, draft.description, draft.count = "Prompt flow", flow.description or "", len(order)
     if given.get("node_variants"):
-        draft.remark(None, "Only each node's default variant was kept.")
+        draft.remark(None, tr("Only each node's default variant was kept."))
     if names := given.get("environment_variables"):
-        draft.remark(None, f"Code no longer finds these in its environment: {listed(list(map(str, names)))}.")
+        draft.remark(
+            None,
+            tr(
+                "Code no longer finds these in its environment: {names}.", names=listed(list(map(str, names)))
+            ),
+        )
     conversion = _Conversion(flow, draft, Code(draft, folder))
     by_name = {node.name: (node, raw) for node, raw in zip(flow.nodes, nodes, strict=True)}
     for name in order:
@@ -102,25 +87,8 @@ def convert(given: Json, file: Path, connections: Connections, refused: dict[str
     return draft
 
 
-def _chosen_variant(flow: Json, node: Json) -> Json:
-    if not node.get("use_variants"):
-        return node
-    variants = flow["node_variants"][node["name"]]
-    return variants["variants"][variants["default_variant_id"]]["node"] | {"name": node["name"]}
-
-
-def _nodes_in(values: list[Json], flow: _Flow) -> list[str]:
-    found = (_REFERENCE.fullmatch(value) for value in values if isinstance(value, str))
-    names = {node.name for node in flow.nodes}
-    return list(dict.fromkeys(one[1] for one in found if one and one[1] in names))
-
-
-def _read_by(node: _Node, flow: _Flow) -> list[str]:
-    return _nodes_in([*(node.inputs or {}).values(), (node.activate or {}).get("when")], flow)
-
-
 class _Conversion:
-    def __init__(self, flow: _Flow, draft: Draft, code: Code) -> None:
+    def __init__(self, flow: Flow, draft: Draft, code: Code) -> None:
         self.flow, self.draft, self.code = flow, draft, code
         self.steps: dict[str, Step] = {}
         self.inputs: dict[str, Value] = {}
@@ -141,7 +109,7 @@ class _Conversion:
         )
         kept = {key: given[key] for key in ("description", "enum", "default") if given.get(key) is not None}
         if "default" in kept:
-            kept["default"] = _parsed(kept["default"], kind)
+            kept["default"] = parsed(kept["default"], kind)
         self.draft.inputs[new] = {"type": kind, **kept} if kept else kind
         self.inputs[name] = Value.of(keyed("trigger", new), type=kind)
 
@@ -151,11 +119,13 @@ class _Conversion:
                 key = "answer" if given.get("is_chat_output") else name
                 self.draft.outputs[key] = self.filled(given.get("reference"), ALWAYS)
                 continue
-            self.draft.remark(None, f"The output '{name}' was dropped, since it reads what the flow lacks.")
+            self.draft.remark(
+                None, tr("The output '{name}' was dropped, since it reads what the flow lacks.", name=name)
+            )
 
     def value(self, given: Json) -> Value | None:
         """None for a constant."""
-        if not (found := _REFERENCE.fullmatch(given) if isinstance(given, str) else None):
+        if not (found := REFERENCE.fullmatch(given) if isinstance(given, str) else None):
             return None
         first, *keys = found[2].split(".")
         if found[1] in ("inputs", "flow"):
@@ -163,7 +133,9 @@ class _Conversion:
         else:
             value = self.steps[found[1]].value() if found[1] in self.steps else None
         if value is None:
-            raise Unconvertible(f"It reads {found[1]}.{first}, which the flow does not have.")
+            raise Unconvertible(
+                tr("It reads {found}.{first}, which the flow does not have.", found=found[1], first=first)
+            )
         for key in keys:
             name, bracket, rest = key.partition("[")
             value = value.through(keyed("{}", name) + bracket + rest, "")
@@ -198,22 +170,27 @@ class _Conversion:
     def runs(self) -> int:
         return self.draft.runs_of(self.entry)
 
-    def convert(self, node: _Node, original: Json, refusal: str | None) -> None:
+    def convert(self, node: Node, original: Json, refusal: str | None) -> None:
         self.name, self.origin = self.draft.claim(node.name), node.name
-        sources = _nodes_in(list((node.inputs or {}).values()), self.flow)
+        sources = nodes_in(list((node.inputs or {}).values()), self.flow)
         self.entry = [self.steps[name].done for name in sources] or [START]
         if node.activate:
             with suppress(Unconvertible):
                 self.activate(node.activate)
             if not self.entry[0].route:
-                refusal = refusal or "Its 'activate' compares what Plait cannot."
+                refusal = refusal or tr("Its 'activate' compares what Plait cannot.")
         count, entry = len(self.draft.steps), self.entry
         try:
             if refusal or node.skip:
-                raise Unconvertible(refusal or "It has a 'skip' rule, which Prompt flow itself has dropped.")
+                raise Unconvertible(
+                    refusal or tr("It has a 'skip' rule, which Prompt flow itself has dropped.")
+                )
             if node.source.get("type", "code") != "code" or node.type not in ("python", "llm", "prompt"):
                 raise Unconvertible(
-                    f"It is the packaged tool {node.source.get('tool')}, which is not in the flow."
+                    tr(
+                        "It is the packaged tool {tool}, which is not in the flow.",
+                        tool=node.source.get("tool"),
+                    )
                 )
             self.steps[node.name] = self.add(
                 {"python": self.python, "llm": self.llm}.get(node.type, self.prompt)(node)
@@ -232,14 +209,14 @@ class _Conversion:
         test = f"{reference} == {wanted}"
         step = next((step for step in self.draft.steps if step.fields.get("if") == test), None)
         if step is None:
-            self.entry = [self.steps[name].done for name in _nodes_in([rule.get("when")], self.flow)] or [
+            self.entry = [self.steps[name].done for name in nodes_in([rule.get("when")], self.flow)] or [
                 START
             ]
             step = self.add({"type": "condition", "if": test}, "wanted")
         taken = (way for other in self.draft.steps for way in other.entry if way.node is step and way.route)
         self.entry = [next(taken, None) or Exit(step, self.draft.cases.split(step.runs)[0], ("then",))]
 
-    def python(self, node: _Node) -> dict[str, Json]:
+    def python(self, node: Node) -> dict[str, Json]:
         file, function, only_reads = self.code.adopt(str(node.source.get("path")), self.name)
         names = [argument.arg for argument in function.args.args]
         defaults = dict(zip(reversed(names), reversed(function.args.defaults), strict=False))
@@ -248,9 +225,11 @@ class _Conversion:
             if given is None or given == "":  # A field left blank, so the parameter's default holds.
                 continue
             if name in kinds and not self.value(given):
-                given = _parsed(given, kinds[name])
+                given = parsed(given, kinds[name])
             if MARK.search(str(given)):
-                raise Unconvertible(f"Its input '{name}' held a secret, which Plait does not pass to code.")
+                raise Unconvertible(
+                    tr("Its input '{name}' held a secret, which Plait does not pass to code.", name=name)
+                )
             # In place of a node that was passed over, a parameter gets its default.
             fallback = "null"
             with suppress(ValueError, Unconvertible):
@@ -259,7 +238,8 @@ class _Conversion:
             args[name] = [filled] if node.aggregation and self.value(given) else filled
         if node.aggregation:
             self.draft.remark(
-                self.name, "It summed up a whole batch, and now sees one run. For a batch, use plait eval."
+                self.name,
+                tr("It summed up a whole batch, and now sees one run. For a batch, use plait eval."),
             )
         fields: dict[str, Json] = {"type": "code", "file": file}
         return fields | ({"side_effect": "readonly"} if only_reads else {}) | ({"args": args} if args else {})
@@ -279,14 +259,17 @@ class _Conversion:
         }
         return jinja.node_for(source, args, keeps_line_ends=False)
 
-    def prompt(self, node: _Node) -> dict[str, Json]:
+    def prompt(self, node: Node) -> dict[str, Json]:
         return self.rendered(self.code.text(str(node.source.get("path"))), node.inputs or {})
 
-    def llm(self, node: _Node) -> dict[str, Json]:
+    def llm(self, node: Node) -> dict[str, Json]:
         inputs, source = node.inputs or {}, self.code.text(str(node.source.get("path")))
         if calling := [key for key in ("functions", "tools") if inputs.get(key)]:
             raise Unconvertible(
-                f"It offers {listed(calling)} for a later node to call. Use an agent node for both."
+                tr(
+                    "It offers {calling} for a later node to call. Use an agent node for both.",
+                    calling=listed(calling),
+                )
             )
         fields = {"type": "llm", **self.model(node)}
         turns = (
@@ -303,19 +286,19 @@ class _Conversion:
             fields["messages"] = f"${{{before}trigger.history}}"
         elif any(role not in ("system", "user", "assistant") for role, _ in turns):
             raise Unconvertible(
-                "Its prompt has a tool's message, or more messages between the history and the question."
+                tr("Its prompt has a tool's message, or more messages between the history and the question.")
             )
         elif turns:
             fields["messages"] = [{"role": role, "content": text} for role, text in turns]
         return fields | {"prompt": prompt}
 
-    def model(self, node: _Node) -> dict[str, Json]:
+    def model(self, node: Node) -> dict[str, Json]:
         inputs = {key: value for key, value in (node.inputs or {}).items() if value not in (None, "", {}, [])}
         model = inputs.get("deployment_name") or inputs.get("model")
-        if not isinstance(model, str) or _REFERENCE.fullmatch(model):
-            raise Unconvertible("Its model is not written in the flow.")
+        if not isinstance(model, str) or REFERENCE.fullmatch(model):
+            raise Unconvertible(tr("Its model is not written in the flow."))
         numbers = {
-            key: _parsed(inputs[key], "object")
+            key: parsed(inputs[key], "object")
             for key in ("temperature", "max_tokens", *_OPTIONS)
             if key in inputs
         }
@@ -327,7 +310,9 @@ class _Conversion:
             "azure" if is_azure else "openai", model, options, self.name
         )
         if dropped := dropped + [key for key in _OPTIONS if self.value(numbers.get(key))]:
-            self.draft.remark(self.name, f"These model options were not kept: {listed(dropped)}.")
+            self.draft.remark(
+                self.name, tr("These model options were not kept: {dropped}.", dropped=listed(dropped))
+            )
         return {"model": name} | {
             k: self.filled(v, self.runs) for k, v in numbers.items() if k not in _OPTIONS
         }
@@ -344,11 +329,11 @@ class _Conversion:
         before, *parts = _ROLE.split(_TURNS.sub(history, source))
         if any(len(_OPENS.findall(text)) != len(_CLOSES.findall(text)) for text in (before, *parts)):
             raise Unconvertible(
-                "A message of its prompt begins inside a Jinja block. Build its 'messages' in code."
+                tr("A message of its prompt begins inside a Jinja block. Build its 'messages' in code.")
             )
         if not parts:
             self.draft.remark(
-                self.name, "Its prompt names no roles, so all of it is sent as the user's message."
+                self.name, tr("Its prompt names no roles, so all of it is sent as the user's message.")
             )
             return [("user", self.text(before, inputs, "prompt"))]
         return [
@@ -358,7 +343,7 @@ class _Conversion:
 
     def text(self, source: str, inputs: dict[str, Json], suffix: str) -> str:
         if re.search(r"!\[\s*image\s*\]\(\s*\{\{", source):
-            raise Unconvertible("Its prompt holds a picture. Give that to an llm node under 'images'.")
+            raise Unconvertible(tr("Its prompt holds a picture. Give that to an llm node under 'images'."))
         fields = self.rendered(source.strip(), inputs)
         return str(fields["value"]) if fields["type"] == "set" else f"${{{self.add(fields, suffix).id}}}"
 
@@ -366,13 +351,3 @@ class _Conversion:
 def _kind_of(annotation: ast.expr | None) -> str:
     is_text = annotation and re.match(r"(?:(?:typing\.)?(?:Optional|Union)\[)?str\b", ast.unparse(annotation))
     return "string" if is_text else "object"
-
-
-def _parsed(value: Json, kind: str) -> Json:
-    """Prompt flow's editor writes any constant as text, which a run reads by the type that it is for."""
-    if kind == "string":
-        return str(value)
-    with suppress(ValueError):
-        if isinstance(value, str):
-            return from_json(value.lower() if value.lower() in ("true", "false") else value)
-    return value

@@ -8,6 +8,7 @@ from plait.importers.drafting import Draft, slug
 from plait.importers.expressions import Unconvertible
 from plait_engine.document.files import read_text
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 # These only tell Prompt flow about a function, or show it a figure.
 _DECORATORS, _METRIC = ("tool", "trace"), "log_metric"
@@ -22,11 +23,19 @@ class Code:
         path = (self.folder / name.replace("\\", "/")).resolve()
         is_inside = path.is_relative_to(self.folder)
         if not is_inside or any(part.startswith(".") for part in path.relative_to(self.folder).parts):
-            raise Unconvertible(f"Its file {name} is hidden, or outside the flow's folder. Copy it in first.")
+            raise Unconvertible(
+                tr("Its file {name} is hidden, or outside the flow's folder. Copy it in first.", name=name)
+            )
         try:
             text = read_text(path, name).removeprefix("\ufeff").replace("\r\n", "\n")
         except Invalid as refusal:
-            raise Unconvertible(f"Its file {name} is of no use. {refusal.diagnostics[0].message}") from None
+            raise Unconvertible(
+                tr(
+                    "Its file {name} is of no use. {message}",
+                    name=name,
+                    message=refusal.diagnostics[0].message,
+                )
+            ) from None
         return str(
             self.draft.secrets.removed_from(self.draft.secrets.defused(text), slug(self.folder.name, "flow"))
         )
@@ -36,13 +45,15 @@ class Code:
         name = PurePosixPath(name.replace("\\", "/")).as_posix()
         function = _tool_in(python.parsed(self.text(name)))
         if function is None or not name.endswith(".py") or ".." in name or name.startswith("/"):
-            raise Unconvertible(f"Its file {name} is no Python with a function marked @tool.")
+            raise Unconvertible(tr("Its file {name} is no Python with a function marked @tool.", name=name))
         if any("Connection" in ast.unparse(one.annotation) for one in function.args.args if one.annotation):
             raise Unconvertible(
-                "Its code takes a Prompt flow connection. Use an llm or http node in its place."
+                tr("Its code takes a Prompt flow connection. Use an llm or http node in its place.")
             )
         if any(module.startswith(".") for module in python.imports_of(python.parsed(self.text(name)))):
-            raise Unconvertible("Its code has a relative import, and Plait runs a file outside any package.")
+            raise Unconvertible(
+                tr("Its code has a relative import, and Plait runs a file outside any package.")
+            )
         files, waiting, only_reads = dict[str, str](), [name], True
         for file in waiting:
             if file in files:
@@ -56,7 +67,8 @@ class Code:
             files[file] = python.with_secrets(self.draft, code, node, {})
         if not only_reads:
             self.draft.remark(
-                node, "Its code may reach files or the network, and a data file that it reads was not copied."
+                node,
+                tr("Its code may reach files or the network, and a data file that it reads was not copied."),
             )
         if (home := self.draft.connections.folder) and "/" in name and len(files) > 1:
             # Plait looks beside the file and at the project's root, and the flow's folder is neither.
@@ -101,7 +113,7 @@ def _without_prompt_flow(code: str) -> str:
         if isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] == "promptflow":
             names = {alias.name for alias in node.names}
             if others := (names & python.names_of(tree)) - {*_DECORATORS, _METRIC}:
-                raise Unconvertible(f"Its code uses Prompt flow's {min(others)}.")
+                raise Unconvertible(tr("Its code uses Prompt flow's {others}.", others=min(others)))
             dropped.append(node)
             has_metric = has_metric or _METRIC in names
     for part in ast.walk(tree) if dropped else ():
@@ -113,10 +125,10 @@ def _without_prompt_flow(code: str) -> str:
         + "\n"
     )
     if any(name.partition(".")[0] == "promptflow" for name in python.imports_of(python.parsed(code))):
-        raise Unconvertible("Its code needs Prompt flow itself.")
+        raise Unconvertible(tr("Its code needs Prompt flow itself."))
     code = python.with_preamble(code, f"{_NO_METRIC}\n") if has_metric else code
     if (tool := _tool_in(tree)) and tool.name != "main":
         if any(getattr(node, "name", None) == "main" for node in tree.body):
-            raise Unconvertible("Its code has a function main already, beside the tool.")
+            raise Unconvertible(tr("Its code has a function main already, beside the tool."))
         code += f"\n\nmain = {tool.name}\n"
     return code

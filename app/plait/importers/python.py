@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from plait.importers.drafting import Draft
 from plait.importers.expressions import Unconvertible
 from plait.importers.secrets import MARK
+from plait_engine.language import tr
 
 # With only these, code reaches nothing outside its process, so it may safely be run again.
 _PURE = (
@@ -24,7 +25,7 @@ def parsed(code: str) -> ast.Module:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)
     except (SyntaxError, ValueError):
-        raise Unconvertible("Its code is not Python that this version can read.") from None
+        raise Unconvertible(tr("Its code is not Python that this version can read.")) from None
 
 
 def imports_of(tree: ast.Module) -> Iterator[str]:
@@ -46,7 +47,7 @@ def only_reads(tree: ast.Module, local: Collection[str] = ()) -> bool:
 def need_packages(draft: Draft, tree: ast.Module, node: str, local: frozenset[str] = frozenset()) -> None:
     for name in dict.fromkeys(name.partition(".")[0] for name in imports_of(tree)):
         if name and name not in sys.stdlib_module_names and name not in local:
-            how = "Install the package that gives this module beside Plait, or give the node a 'python'."
+            how = tr("Install the package that gives this module beside Plait, or give the node a 'python'.")
             draft.connections.need("package", name, how, node)
 
 
@@ -81,7 +82,9 @@ def with_secrets(draft: Draft, code: str, node: str, arguments: dict[str, str]) 
     if not names:
         return code
     for name in names:
-        draft.connections.need("secret", name, "Set it in the project's .env, where the code reads it.", node)
+        draft.connections.need(
+            "secret", name, tr("Set it in the project's .env, where the code reads it."), node
+        )
     code = with_preamble(data.decode(), _PREAMBLE)
     if arguments:
         given = ", ".join(f'{key}=SECRETS["{name}"]' for key, name in arguments.items())

@@ -16,6 +16,7 @@ from plait.importers.expressions import Unconvertible, Value, keyed, literal
 from plait.importers.report import Left
 from plait.importers.secrets import Secrets, holds_secret
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json
 
 _CONVERTERS: dict[str, Callable[[Work], None]] = {
@@ -46,17 +47,21 @@ _CONVERTERS: dict[str, Callable[[Work], None]] = {
 }
 _ENTRANCES = ("start", "trigger-webhook", "trigger-schedule", "trigger-plugin", "datasource")
 _REASONS = {
-    "trigger-schedule": "Plait has no schedule of its own: start the run from cron or a scheduler.",
-    "trigger-plugin": "It waits for the events of a Dify plugin.",
-    "datasource": "It reads documents for Dify's own index. A knowledge base in Plait names its sources.",
-    "knowledge-index": "It fills Dify's own index. A knowledge base in Plait indexes its sources itself.",
+    "trigger-schedule": sayable("Plait has no schedule of its own: start the run from cron or a scheduler."),
+    "trigger-plugin": sayable("It waits for the events of a Dify plugin."),
+    "datasource": sayable(
+        "It reads documents for Dify's own index. A knowledge base in Plait names its sources."
+    ),
+    "knowledge-index": sayable(
+        "It fills Dify's own index. A knowledge base in Plait indexes its sources itself."
+    ),
 }
 _FEATURES = {
-    "opening_statement": "The opening statement was not kept.",
-    "sensitive_word_avoidance": "Content moderation was on, and was not kept.",
-    "text_to_speech": "Text to speech was on, and was not kept.",
-    "speech_to_text": "Speech to text was on, and was not kept.",
-    "suggested_questions_after_answer": "Suggested follow-up questions were on, and were not kept.",
+    "opening_statement": sayable("The opening statement was not kept."),
+    "sensitive_word_avoidance": sayable("Content moderation was on, and was not kept."),
+    "text_to_speech": sayable("Text to speech was on, and was not kept."),
+    "speech_to_text": sayable("Speech to text was on, and was not kept."),
+    "suggested_questions_after_answer": sayable("Suggested follow-up questions were on, and were not kept."),
 }
 # Dify's limit for a run, which only a long workflow comes near.
 _SECONDS = 1200
@@ -91,7 +96,7 @@ def convert(given: Json, file: Path, connections: Connections, refused: dict[str
         export = Export(_without_secrets(given, secrets))
     except _MALFORMED as fault:
         cause = f" {fault}" if type(fault) is ValueError else ""
-        message = f"This Dify export is damaged.{cause} Export it again."
+        message = tr("This Dify export is damaged.{cause} Export it again.", cause=cause)
         raise Invalid.because("bad-value", message, str(file)) from None
     draft = Draft(str(export.app.name or file.stem), connections, secrets)
     draft.source, draft.description = "Dify", export.app.description or ""
@@ -160,7 +165,7 @@ class _Conversion:
         for key, words in _FEATURES.items():
             feature = export.features.get(key)
             if feature.get("enabled") if isinstance(feature, dict) else feature:
-                draft.remark(None, words)
+                draft.remark(None, tr(words))
 
     def convert_body(self, container: Source, scope: Scope, runs: When) -> None:
         marked = (node for node in container.body if node.type in BODY_STARTS)
@@ -184,7 +189,7 @@ class _Conversion:
         """The way into nodes that nothing leads to, which Plait would otherwise start at once."""
         fields = {"type": "condition", "description": "Dify never ran what follows.", "if": False}
         step = self.draft.add(scope.steps, self.draft.claim("unused"), fields, node.id, [Exit(None, runs)])
-        self.draft.remark(step.id, "Nothing led to the nodes after it, so they never run.")
+        self.draft.remark(step.id, tr("Nothing led to the nodes after it, so they never run."))
         return Exit(step, self.draft.cases.split(runs)[0], ("then",))
 
     def exits(self, source: Source, handle: str) -> list[Exit]:
@@ -199,17 +204,18 @@ class _Conversion:
         last = steps[-1] if steps else None
         slots, left = dict(self.variables.slots), len(draft.left)
         try:
-            if node.id in self.refused or node.type not in _CONVERTERS:
-                unknown = f"Plait has nothing like Dify's {literal(node.type)} node."
-                raise Unconvertible(self.refused.get(node.id) or _REASONS.get(node.type, unknown))
+            if node.id in self.refused:
+                raise Unconvertible(self.refused[node.id])
+            if node.type in _REASONS:
+                raise Unconvertible(tr(_REASONS[node.type]))
+            if node.type not in _CONVERTERS:
+                raise Unconvertible(tr("Plait has nothing like Dify's {type} node.", type=literal(node.type)))
             _CONVERTERS[node.type](work)
         except (Unconvertible, *_MALFORMED) as fault:
             del steps[steps.index(last) + 1 if last else 0 :], draft.left[left:]
             self.variables.slots = slots
-            is_explained = isinstance(fault, Unconvertible)
-            work = self.leave(
-                begin(), str(fault) if is_explained else "Its settings are incomplete or damaged."
-            )
+            damaged = tr("Its settings are incomplete or damaged.")
+            work = self.leave(begin(), str(fault) if isinstance(fault, Unconvertible) else damaged)
         self.done[node] = work
         self.variables.outputs[node.id] = lambda name: work.outputs(name).otherwise(
             work.on_failure.get(name, Value())
@@ -232,7 +238,9 @@ class _Conversion:
         inside = [*work.source.body]
         for inner in inside:
             inside += inner.body
-            words = f"'{inner.data.get('title') or inner.type}' is inside it, and was left with it."
+            words = tr(
+                "'{title}' is inside it, and was left with it.", title=inner.data.get("title") or inner.type
+            )
             self.draft.left.append(Left(step.id, words))
         return work
 

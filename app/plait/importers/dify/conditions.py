@@ -5,6 +5,7 @@ from plait.importers.dify.export import REFERENCE
 from plait.importers.dify.work import Work, typed
 from plait.importers.expressions import Unconvertible, Value, literal, needed
 from plait.importers.secrets import MARK
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _SIGNS = {"=": "==", "≠": "!=", "≥": ">=", "≤": "<=", "is": "==", "is not": "!=", ">": ">", "<": "<"}
@@ -41,7 +42,7 @@ def _comparison(work: Work, condition: Json) -> str:
         return work.read(lists.files_match(work, value, condition["sub_variable_condition"]))
     actual, expected = work.read(value), condition.get("value")
     if MARK.search(str(expected)):
-        raise Unconvertible("It compares with a secret, which Plait gives only to requests and code.")
+        raise Unconvertible(tr("It compares with a secret, which Plait gives only to requests and code."))
     if operator in ("empty", "not empty"):
         return f"{'not ' * (operator == 'not empty')}empty({actual})"
     if operator in _NULL:
@@ -62,14 +63,14 @@ def _comparison(work: Work, condition: Json) -> str:
         return f"{actual} {operator} {literal(expected)}"
     if operator == "all of" and isinstance(expected, list) and expected:
         return f"({' and '.join(f'{literal(item)} in {actual}' for item in expected)})"
-    raise Unconvertible(f"Plait has nothing like its comparison '{operator}'.")
+    raise Unconvertible(tr("Plait has nothing like its comparison '{operator}'.", operator=operator))
 
 
 def _operand(work: Work, expected: Json, kind: str) -> str:
     parts = REFERENCE.split("" if expected is None else expected) if isinstance(expected, str | None) else []
     if len(parts) <= 1:
         if kind == "number" and not (isinstance(expected, int | float) or (expected or "").strip()):
-            raise Unconvertible("It compares a number with nothing.")
+            raise Unconvertible(tr("It compares a number with nothing."))
         return _written(typed(parts[0], kind) if parts else str(expected) if kind == "string" else expected)
     values = [work.value(part.split(".")) for part in parts[1::2]]
     if len(values) == 1 and not (parts[0] + parts[2]).strip() and kind != "string":

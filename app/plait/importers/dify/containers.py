@@ -11,6 +11,7 @@ from plait.importers.drafting import Draft, Exit, Step
 from plait.importers.expressions import Unconvertible, Value, combined, joined, keyed, literal, plain
 from plait_engine.errors import Failure
 from plait_engine.expressions import Variables, compile_expression
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _MOST_ITEMS = 10_000
@@ -31,7 +32,7 @@ def answer_text(draft: Draft, answers: list[Value], runs: When) -> str:
 class _Body:
     def __init__(self, work: Work, forgives: bool = False) -> None:
         if work.source.parent:
-            raise Unconvertible("It is a loop inside another loop.")
+            raise Unconvertible(tr("It is a loop inside another loop."))
         self.work, self.scope, self.runs = work, Scope([], forgives), work.runs
         self.keys: dict[Slot, str] = {}
         self.initial: dict[str, Json] = {}
@@ -67,7 +68,7 @@ class _Body:
         try:
             work.convert_body(work.source, self.scope, self.runs)
             if not self.scope.steps:
-                raise Unconvertible("It has no nodes that do anything.")
+                raise Unconvertible(tr("It has no nodes that do anything."))
             yield Work(
                 work.source, work.name, self.scope, [Exit(None, self.runs)], variables, work.convert_body
             )

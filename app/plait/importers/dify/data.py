@@ -10,6 +10,7 @@ from plait.importers.dify.variables import Slot, constant, zero
 from plait.importers.dify.work import Work, refuse_files, typed
 from plait.importers.expressions import Unconvertible, Value, combined, keyed, literal, needed, plain
 from plait.importers.secrets import MARK
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _INPUT_TYPES = {"number": "number", "checkbox": "boolean", "json_object": "object", "file": "file"}
@@ -40,7 +41,7 @@ def webhook(work: Work) -> None:
         name = variable["name"].replace("-", "_")
         outputs[name] = _input(work, name, variable.get("type") or "string", variable)
     work.gives(**outputs)
-    words = "The webhook's parameters are now inputs. Its caller must start a run through plait serve."
+    words = tr("The webhook's parameters are now inputs. Its caller must start a run through plait serve.")
     work.draft.remark(None, words)
 
 
@@ -48,7 +49,9 @@ def _input(work: Work, name: str, kind: str, variable: Json) -> Value:
     inputs, is_chat = work.draft.inputs, work.variables.export.app.mode != "workflow"
     if name in inputs or (is_chat and name in _CONVERSATION_INPUTS):
         old, name = name, free_name(name, {*inputs, *_CONVERSATION_INPUTS})
-        work.draft.remark(None, f"The input '{old}' is now '{name}', since its name is taken.")
+        work.draft.remark(
+            None, tr("The input '{old}' is now '{name}', since its name is taken.", old=old, name=name)
+        )
     schema: dict[str, Json] = {"type": json_type(kind)}
     if (label := variable.get("label")) and str(label).lower() != name.lower():
         schema["description"] = str(label)
@@ -63,7 +66,9 @@ def _input(work: Work, name: str, kind: str, variable: Json) -> Value:
         if default not in schema.get("enum", [default]) or len(default) > schema.get("maxLength", inf):
             default = None
     if MARK.search(str(variable.get("default"))):
-        work.draft.remark(None, f"The default of the input '{name}' held a secret, and was taken out.")
+        work.draft.remark(
+            None, tr("The default of the input '{name}' held a secret, and was taken out.", name=name)
+        )
     elif default not in (None, ""):
         schema["default"] = typed(default, kind)
     elif not variable.get("required"):
@@ -111,7 +116,7 @@ def template(work: Work) -> None:
 def code(work: Work) -> None:
     data = work.data
     if data.get("code_language", "python3") != "python3":
-        raise Unconvertible("Its code is JavaScript, and Plait runs Python.")
+        raise Unconvertible(tr("Its code is JavaScript, and Plait runs Python."))
     source = data["code"].replace("\r\n", "\n").strip("\n").rstrip() + "\n"
     tree, variables = python.parsed(source), data.get("variables") or ()
     # Dify's runner imports json itself, so code there gets by without.
@@ -126,7 +131,10 @@ def code(work: Work) -> None:
         fields["side_effect"] = "readonly"
     else:
         work.remark(
-            "Its code may reach files or the network, and Plait has no sandbox. Read it before you run it."
+            tr(
+                "Its code may reach files or the network, and Plait has no sandbox. Read it before you run "
+                "it."
+            )
         )
     if arguments:
         fields["args"] = {name: work.read(value) for name, value in arguments.items()}
@@ -172,7 +180,10 @@ def assigner(work: Work) -> None:
         slot = (str(item["variable_selector"][0]), str(item["variable_selector"][1]))
         if slot not in work.variables.slots:
             raise Unconvertible(
-                f"It assigns to {slot[1]}, which is no variable of the conversation or its loop."
+                tr(
+                    "It assigns to {slot}, which is no variable of the conversation or its loop.",
+                    slot=slot[1],
+                )
             )
         given = item["value"] if isinstance(item.get("value"), list) else []
         # A later item sees what an earlier one has assigned.
@@ -205,7 +216,9 @@ def _assigned(work: Work, item: Json, old: Value) -> Json:
     if operation in ("set", "over-write"):
         return work.read(Value((*new.options, *old.options)))
     if operation not in _OPERATIONS:
-        raise Unconvertible(f"Plait has nothing like its operation {literal(operation)}.")
+        raise Unconvertible(
+            tr("Plait has nothing like its operation {operation}.", operation=literal(operation))
+        )
     return work.read(combined(cases, _OPERATIONS[operation], old, new).otherwise(old))
 
 

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from plait_engine.document.layout import NOTE, Layout, Place
+from plait_engine.language import tr
 from plait_engine.values import Json, from_json
 
 REFERENCE = re.compile(r"\{\{#(\w{1,50}(?:\.[A-Za-z_]\w{0,49}){1,10}|context|histories)#\}\}", re.ASCII)
@@ -127,7 +128,7 @@ class Export:
             if node.type == "custom-note":
                 key, text = f"{NOTE}{(notes := notes + 1)}", _words_of(node.data.get("text"))
             elif key in self.nodes:
-                raise ValueError(f"Two nodes have the id {key}.")
+                raise ValueError(tr("Two nodes have the id {key}.", key=key))
             else:
                 self.nodes[key] = Source(key, str(node.data.get("type")), node.data)
             if node.position and abs(node.position.x) + abs(node.position.y) < 1e7:
@@ -181,7 +182,9 @@ def _in_order(nodes: list[Source], places: Layout) -> list[Source]:
             if not waiting[follower]:
                 heapq.heappush(ready, turn(follower))
     if stuck := next((node for node in nodes if waiting[node]), None):
-        raise ValueError(f"Its edges form a circle at or before '{stuck.data.get('title') or stuck.id}'.")
+        raise ValueError(
+            tr("Its edges form a circle at or before '{title}'.", title=stuck.data.get("title") or stuck.id)
+        )
     return order
 
 

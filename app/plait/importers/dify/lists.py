@@ -3,6 +3,7 @@
 from plait.importers.dify.export import REFERENCE
 from plait.importers.dify.work import Work, typed
 from plait.importers.expressions import Option, Unconvertible, Value
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _TESTS = {
@@ -42,7 +43,7 @@ class _Program:
         if self.kind != "file":
             return "item"
         if key not in _OF_A_FILE:
-            raise Unconvertible(f"It reads a file's {key}, and in Plait a file is only its path.")
+            raise Unconvertible(tr("It reads a file's {key}, and in Plait a file is only its path.", key=key))
         return _OF_A_FILE[key]
 
     def operand(self, value: Json, kind: str) -> str:
@@ -54,7 +55,7 @@ class _Program:
     def test(self, condition: Json) -> str:
         key, operator, value = condition.get("key"), condition["comparison_operator"], condition.get("value")
         if operator not in _TESTS:
-            raise Unconvertible(f"Plait has nothing like its comparison '{operator}'.")
+            raise Unconvertible(tr("Plait has nothing like its comparison '{operator}'.", operator=operator))
         if key == "extension" and isinstance(value, str) and value.isalnum() and operator.startswith("is"):
             value = f".{value}"
         kind = "number" if key == "size" else self.kind if self.kind in ("number", "boolean") else "string"

@@ -11,6 +11,7 @@ from plait.importers.dify.work import FILES, Work
 from plait.importers.drafting import Exit
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
 from plait_engine.errors import listed
+from plait_engine.language import tr
 from plait_engine.values import Json, from_json
 from plait_nodes.router import Router
 
@@ -39,10 +40,10 @@ def _model(work: Work, settings: Json) -> dict[str, Json]:
     elif options.get("response_format") == "json_object" and is_plain:
         options["response_format"] = {"type": "json_object"}
     if not (model := settings.get("name") or settings.get("model")):
-        raise Unconvertible("No model is chosen for it.")
+        raise Unconvertible(tr("No model is chosen for it."))
     name, dropped = work.draft.connections.model(settings["provider"], str(model), options, work.name)
     if dropped:
-        work.remark(f"These model options were not kept: {listed(dropped)}.")
+        work.remark(tr("These model options were not kept: {dropped}.", dropped=listed(dropped)))
     return {"model": name, **fields}
 
 
@@ -77,17 +78,22 @@ def _images(work: Work, named: Iterable[list[str]] = ()) -> dict[str, Json]:
     for selector in named:
         if selector == _UPLOADS:  # Dify's default question names these, even for a model that cannot see.
             if selector not in selectors and _kinds_of_file(work, selector):
-                work.remark("The files that a user attaches are not sent to its model.")
+                work.remark(tr("The files that a user attaches are not sent to its model."))
         elif _kinds_of_file(work, selector) != ["image"]:
             raise Unconvertible(
-                f"Its prompt holds the file '{selector[-1]}', and Plait sends a model only text and "
-                "pictures. Read the file with file.extract first."
+                tr(
+                    "Its prompt holds the file '{selector}', and Plait sends a model only text and "
+                    "pictures. Read the file with file.extract first.",
+                    selector=selector[-1],
+                )
             )
         elif selector not in selectors:
             selectors.append(selector)
     files = [work.value(selector) for selector in selectors if _kinds_of_file(work, selector)]
     if len(files) > 1:
-        raise Unconvertible("It shows its model the pictures of several variables. Join them under 'images'.")
+        raise Unconvertible(
+            tr("It shows its model the pictures of several variables. Join them under 'images'.")
+        )
     return {"images": work.read(files[0], "[]")} if files and files[0].options else {}
 
 
@@ -212,7 +218,7 @@ def question_classifier(work: Work) -> None:
         name = " ".join(str(one["name"]).split())
         is_label = 0 < len(name) <= 40 and name not in ("default", "skill", *routes) and "${" not in name
         if REFERENCE.search(name):
-            raise Unconvertible("The name of one of its classes holds a variable.")
+            raise Unconvertible(tr("The name of one of its classes holds a variable."))
         labels[str(one["id"]).lower()] = label = name if is_label else f"class_{number}"
         routes[label] = {} if is_label else {"description": str(one["name"])}
     model = {key: value for key, value in _model(work, data["model"]).items() if key != "max_tokens"}
@@ -223,7 +229,7 @@ def question_classifier(work: Work) -> None:
     if instructions := work.text(data.get("instruction")).strip():
         fields["instructions"] = instructions
     if (data.get("vision") or {}).get("enabled"):
-        work.remark("It now chooses by the text alone, and sees no pictures.")
+        work.remark(tr("It now chooses by the text alone, and sees no pictures."))
     if len(routes) > Router.model_fields["shortlist"].default:
         fields["shortlist"] = len(routes)
     step = work.attempt(fields | {"act_from": 0, "ask_from": 0, "routes": routes, "default": []})
@@ -245,7 +251,10 @@ def agent(work: Work) -> None:
     strategy = data.get("agent_strategy_name")
     if strategy not in _STRATEGIES:
         raise Unconvertible(
-            f"Its strategy {literal(strategy)} is a plugin's own program, which the export lacks."
+            tr(
+                "Its strategy {strategy} is a plugin's own program, which the export lacks.",
+                strategy=literal(strategy),
+            )
         )
     parameters = data["agent_parameters"]
     given = {name: one.get("value") for name, one in parameters.items()}
@@ -267,7 +276,9 @@ def agent(work: Work) -> None:
     # In Dify the last round may call tools too, and Plait's must answer.
     fields["max_steps"] = int(given.get("maximum_iterations") or 3) + 1
     if fields["tools"] != ["date.now"]:
-        work.remark("A tool that may write now waits for approval, unless you list it under 'auto_approve'.")
+        work.remark(
+            tr("A tool that may write now waits for approval, unless you list it under 'auto_approve'.")
+        )
     work.gives(text=work.attempt(fields).value("string"))
 
 
@@ -280,4 +291,4 @@ def _servers(work: Work, given: dict[str, Json]) -> Iterator[str]:
         transport = "sse" if entry.get("transport", "sse") == "sse" else "streamable-http"
         yield work.draft.connections.server_at(entry["url"], transport, work.name)
         if entry.get("headers"):
-            work.remark("The headers for its MCP server were not kept. Add them to the server's entry.")
+            work.remark(tr("The headers for its MCP server were not kept. Add them to the server's entry."))

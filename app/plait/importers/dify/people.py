@@ -4,6 +4,7 @@ import re
 
 from plait.importers.dify.work import Work
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _FIELD = re.compile(r"\{\{#\$output\.(\w+)#\}\}")
@@ -32,14 +33,19 @@ def human_input(work: Work) -> None:
         fields["timeout"] = int(data.get("timeout", 36)) * (
             86_400 if data.get("timeout_unit") == "day" else 3600
         )
-        work.remark("Rejecting it does what its time-out did in Dify.")
+        work.remark(tr("Rejecting it does what its time-out did in Dify."))
     else:
-        work.remark(f"Rejecting it stands for '{actions[refusal]}'. It now waits without a time limit.")
+        work.remark(
+            tr(
+                "Rejecting it stands for '{actions}'. It now waits without a time limit.",
+                actions=actions[refusal],
+            )
+        )
     yes, no = work.branch(fields)
     assert yes.node is not None
     yes.node.succeeds = yes.when
     if {"__action_id", "__rendered_content"} & work.source.read.keys():
-        work.remark("Nodes that read its __action_id or __rendered_content now get nothing.")
+        work.remark(tr("Nodes that read its __action_id or __rendered_content now get nothing."))
     values = Value.of(f"{work.name}.data", yes.when)
     work.entry = [no]
     if refusal and form.keys() & work.source.read.keys():
@@ -63,7 +69,7 @@ def human_input(work: Work) -> None:
 
 def _default(work: Work, field: Json) -> Json:
     if field.get("type") in ("file", "file-list"):
-        raise Unconvertible("Its form takes a file, which an approval cannot.")
+        raise Unconvertible(tr("Its form takes a file, which an approval cannot."))
     default = field.get("default") or {}
     if default.get("type") == "variable":
         return work.read(work.value(default["selector"]), '""')

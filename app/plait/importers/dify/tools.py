@@ -4,6 +4,7 @@ from plait.importers.dify.work import Work
 from plait.importers.expressions import Unconvertible, Value, plain
 from plait.importers.secrets import MARK
 from plait_engine.errors import listed
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 _AS_IN_DIFY = "[].{content: text, title: source, metadata: {document_name: source, score: score}}"
@@ -22,7 +23,13 @@ def for_agent(work: Work, settings: Json) -> str:
     if _is_clock(settings):
         return "date.now"
     if fixed := list(settings.get("settings") or ()):
-        work.remark(f"The model now chooses these arguments of {settings['tool_name']}: {listed(fixed)}.")
+        work.remark(
+            tr(
+                "The model now chooses these arguments of {tool_name}: {fixed}.",
+                tool_name=settings["tool_name"],
+                fixed=listed(fixed),
+            )
+        )
     return _named(work, settings, list(settings.get("parameters") or ()))
 
 
@@ -40,7 +47,12 @@ def tool(work: Work) -> None:
         (data.get("tool_configurations") or {}) | (data.get("tool_parameters") or {})
     ).items():
         if MARK.search(str(given)) or any(f"env.{one}#" in str(given) for one in _secrets(work)):
-            work.remark(f"Its argument '{name}' held a secret and was taken out. Give that to the server.")
+            work.remark(
+                tr(
+                    "Its argument '{name}' held a secret and was taken out. Give that to the server.",
+                    name=name,
+                )
+            )
         elif (value := _argument(work, given)) not in (None, ""):
             args[name] = value
     if _is_clock(data):
@@ -52,7 +64,7 @@ def tool(work: Work) -> None:
         {"type": "tool", "tool": _named(work, data, list(args)), **({"args": args} if args else {})}
     )
     if "files" in work.source.read:
-        work.remark("The files that it gave in Dify are now always an empty list.")
+        work.remark(tr("The files that it gave in Dify are now always an empty list."))
     result = step.value()
     known = {
         # The official Python SDK wraps what a tool returns as {result: …}.
@@ -70,7 +82,7 @@ def _secrets(work: Work) -> list[str]:
 def knowledge_retrieval(work: Work) -> None:
     data = work.data
     if not data.get("dataset_ids"):
-        raise Unconvertible("No knowledge base is chosen for it.")
+        raise Unconvertible(tr("No knowledge base is chosen for it."))
     settings = data.get("multiple_retrieval_config") or {}
     fields: dict[str, Json] = {
         "type": "retrieve",
@@ -84,7 +96,7 @@ def knowledge_retrieval(work: Work) -> None:
         )
     if settings.get("score_threshold"):
         work.remark(
-            "Its score threshold was not kept, since Plait's scores cannot be compared between queries."
+            tr("Its score threshold was not kept, since Plait's scores cannot be compared between queries.")
         )
     step = work.attempt(fields)
     outputs = {"text": Value.of(f"{step.id}.text", step.succeeds, "string")}
@@ -99,5 +111,7 @@ def _filter(work: Work, group: Json) -> dict[str, Json]:
     conditions = (group or {}).get("conditions") or []
     is_exact = all(one["comparison_operator"] in ("is", "=") for one in conditions)
     if group is None or not is_exact or (len(conditions) > 1 and group.get("logical_operator") == "or"):
-        raise Unconvertible("Its filter does more than match values exactly, which is all that Plait's does.")
+        raise Unconvertible(
+            tr("Its filter does more than match values exactly, which is all that Plait's does.")
+        )
     return {one["name"]: work.text(one["value"]) for one in conditions}

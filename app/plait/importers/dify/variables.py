@@ -6,6 +6,7 @@ from typing import TypeAlias
 from plait.importers.dify.export import Export, Source, around
 from plait.importers.drafting import START, Draft, Step
 from plait.importers.expressions import Unconvertible, Value, keyed, literal, plain
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 # A conversation's or a loop's variable: its owner, and its name.
@@ -60,7 +61,9 @@ class Variables:
             value = Value()
         if keys and value.type == "file":
             if keys != ["url"]:
-                raise Unconvertible(f"It reads a file's {keys[0]}, and in Plait a file is only its path.")
+                raise Unconvertible(
+                    tr("It reads a file's {keys}, and in Plait a file is only its path.", keys=keys[0])
+                )
             return Value(value.options, "string")
         for key in keys:
             value = value.key(key)
@@ -77,22 +80,29 @@ class Variables:
         if name == "dialogue_count":
             self.system("history")
             first = int(not _FROM_ZERO[0] <= self.export.version < _FROM_ZERO[1])
-            words = f"A conversation's first turn counts as {first}, as in the Dify that wrote this export."
+            words = tr(
+                "A conversation's first turn counts as {first}, as in the Dify that wrote this export.",
+                first=first,
+            )
             self.draft.remark(None, words)
             return Value.of("int(len(trigger.history) / 2" + " + 1" * first + ")", type="number")
         # These key what is kept elsewhere, so with a default all users would share it.
         is_key = name in ("user_id", "conversation_id")
         inputs.setdefault(name, "string" if is_key else {"type": "string", "default": ""})
-        words = "which each run must be given" if is_key else "which is empty unless you give it"
+        words = tr("which each run must be given") if is_key else tr("which is empty unless you give it")
         if name == "conversation_id":
-            words = "which a conversation fills in with its session id"
-        self.draft.remark(None, f"Dify's sys.{name} is now the input '{name}', {words}.")
+            words = tr("which a conversation fills in with its session id")
+        self.draft.remark(
+            None, tr("Dify's sys.{name} is now the input '{name}', {words}.", name=name, words=words)
+        )
         return Value.of(keyed("trigger", name), type="string")
 
     def _setting(self, name: str) -> Value:
         variable = self.export.environment[name]
         if variable.value_type == "secret":
-            raise Unconvertible(f"It reads the secret {name}, which Plait gives only to requests and code.")
+            raise Unconvertible(
+                tr("It reads the secret {name}, which Plait gives only to requests and code.", name=name)
+            )
         if self._settings not in self.draft.steps:
             values = {
                 key: plain(one.value)

@@ -8,6 +8,7 @@ from plait.importers.dify.export import REFERENCE
 from plait.importers.dify.work import Work
 from plait.importers.expressions import Unconvertible, Value, joined
 from plait.importers.secrets import MARK
+from plait_engine.language import tr
 from plait_engine.values import Json, as_text, from_json
 from plait_resources.secrets.references import is_credential_name, is_placeholder
 
@@ -31,7 +32,7 @@ def _text(work: Work, text: Json) -> str:
     parts = MARK.split(_resolved(work, text))
     for name in parts[1::2]:
         work.draft.connections.need(
-            "secret", name, "Set it in .env, the environment or the OS keyring.", work.name
+            "secret", name, tr("Set it in .env, the environment or the OS keyring."), work.name
         )
     return joined([f"${{secrets.{part}}}" if n % 2 else work.text(part) for n, part in enumerate(parts)])
 
@@ -46,7 +47,7 @@ def _mapping(work: Work, pairs: list[tuple[str, str]]) -> dict[str, Json]:
     found: dict[str, list[str]] = {}
     for name, value in pairs:
         if REFERENCE.search(name):
-            raise Unconvertible("The name of one of its headers or parameters is a variable.")
+            raise Unconvertible(tr("The name of one of its headers or parameters is a variable."))
         found.setdefault(name, []).append(_text(work, value))
     return {name: values if len(values) > 1 else values[0] for name, values in found.items()}
 
@@ -77,12 +78,12 @@ def http_request(work: Work) -> None:
     if _WRITTEN_HOST.match(url):
         if REFERENCE.search(url.partition("?")[0]):
             work.remark(
-                "A value in the path of its address is now percent-encoded, and so is a / in that value."
+                tr("A value in the path of its address is now percent-encoded, and so is a / in that value.")
             )
     elif not REFERENCE.search(url):
-        raise Unconvertible("Its address does not start with http:// or https://.")
+        raise Unconvertible(tr("Its address does not start with http:// or https://."))
     elif MARK.search(_resolved(work, str(data))):
-        raise Unconvertible("It sends a secret to a host that a variable chooses.")
+        raise Unconvertible(tr("It sends a secret to a host that a variable chooses."))
     elif not REFERENCE.fullmatch(url):
         fields["url"] = work.read(work.add({"type": "set", "value": fields["url"]}, "url").value())
     headers = _mapping(work, list(dict(_lines(data.get("headers"))).items()))
@@ -95,9 +96,11 @@ def http_request(work: Work) -> None:
     if not (data.get("error_strategy") or (data.get("retry_config") or {}).get("retry_enabled")):
         fields["accept_status"] = ["4xx", "5xx"]
     if data.get("ssl_verify") is False:
-        work.remark("The server's certificate is now checked. To trust your own, set SSL_CERT_FILE.")
+        work.remark(tr("The server's certificate is now checked. To trust your own, set SSL_CERT_FILE."))
     if "files" in work.source.read:
-        work.remark("The files that it gave in Dify are now always an empty list. A download is in its body.")
+        work.remark(
+            tr("The files that it gave in Dify are now always an empty list. A download is in its body.")
+        )
     step = work.attempt(fields)
     work.gives(
         body=Value.of(f"str({step.id}.body)", step.succeeds, "string"),
@@ -129,7 +132,7 @@ def _body(work: Work, headers: dict[str, Json]) -> Json:
     if isinstance(items, str):  # as older exports have it
         pairs = [("", items)] if kind in ("json", "raw-text") else _lines(items)
     elif kind == "binary" or any(item.get("type") == "file" for item in items):
-        raise Unconvertible("It uploads a file, which Plait's http node cannot.")
+        raise Unconvertible(tr("It uploads a file, which Plait's http node cannot."))
     else:
         pairs = [(item.get("key") or "", item.get("value") or "") for item in items]
     stated = next((name for name in headers if name.lower() == "content-type"), "Content-Type")

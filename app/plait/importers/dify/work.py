@@ -9,6 +9,7 @@ from plait.importers.dify.export import REFERENCE, Source
 from plait.importers.dify.variables import Outputs, Variables
 from plait.importers.drafting import Draft, Exit, Step
 from plait.importers.expressions import Option, Unconvertible, Value, joined, keyed, needed, plain
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.values import Json, from_json
 
@@ -65,7 +66,9 @@ class Work:
     def value(self, selector: Json) -> Value:
         value = self.variables.value(selector, self.source)
         if not value.options and selector:
-            self.remark(f"It reads {'.'.join(map(str, selector))}, which nothing before it gives.")
+            self.remark(
+                tr("It reads {names}, which nothing before it gives.", names=".".join(map(str, selector)))
+            )
         return Value(tuple(needed(self.draft.cases, value, self.runs)[0]), value.type)
 
     def read(self, value: Value, fallback: str = "null") -> str:
@@ -163,7 +166,9 @@ def refuse_files(arguments: dict[str, Value]) -> None:
     """Dify gives code and templates a file as an object, with its name, size and address."""
     for name, value in arguments.items():
         if value.type in FILES:
-            raise Unconvertible(f"It looks into the file '{name}', and in Plait a file is only its path.")
+            raise Unconvertible(
+                tr("It looks into the file '{name}', and in Plait a file is only its path.", name=name)
+            )
 
 
 def typed(value: Json, type: str) -> Json:
