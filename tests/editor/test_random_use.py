@@ -93,6 +93,9 @@ def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
     workspace, own, memory, dead = ui.window.workspace, ui.sheet, [], dead_forms()
     for done in range(ROUND, ACTIONS + 1, ROUND):
         if own not in workspace.sheets:
+            # The walk closed it, perhaps saving first, and its history went with it.
+            workspace.close_sheet(workspace.open("flow.yaml"))
+            (workspace.root / "flow.yaml").write_text(FLOW, "utf-8")
             own = workspace.open("flow.yaml")
         workspace.choose(own)
         for _ in range(ROUND):
