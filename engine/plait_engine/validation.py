@@ -76,13 +76,14 @@ def explain(error: ErrorDetails, section: type[BaseModel], place: Keys) -> tuple
     if "-" in error["type"]:  # one of Plait's own codes, raised as a PydanticCustomError
         return error["type"], error["msg"]
     if error["type"] in _BOUNDS:
-        bound = error["ctx"].get("expected") or error["msg"].rpartition(" ")[2]
+        others, _, bound = (error["ctx"].get("expected") or error["msg"].split()[-1]).rpartition(" or ")
+        bound = tr("{others} or {last}", others=others, last=bound) if others else bound
         return "bad-value", tr(_BOUNDS[error["type"]], subject=subject, bound=bound)
     return "bad-value", f"{subject} {error['msg'].partition(' ')[2]}."
 
 
 def missing_field(name: str, meaning: str | None) -> str:
-    return tr("Add the field '{name}'.", name=name) + (f" {tr(meaning)}" if meaning else "")
+    return tr("Add the field '{name}'. {meaning}", name=name, meaning=tr(meaning or "")).rstrip()
 
 
 def _existing_keys(data: Json, location: Iterable[str | int]) -> Keys:

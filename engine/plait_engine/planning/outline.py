@@ -24,9 +24,10 @@ from plait_engine.fields import (
     Template,
     id_list,
 )
+from plait_engine.language import tr
 from plait_engine.node import ERROR_ROUTE, Node, NodeField, NodeTypes, error_route, fields_of, marked
 from plait_engine.planning.plan import RESERVED, Plan, PlannedNode, Reading, Result, Scope
-from plait_engine.schemas import fault_in_schema, fault_in_value
+from plait_engine.schemas import fault_in_schema, fault_in_value, spelled_out
 from plait_engine.validation import Section, read_section
 from plait_engine.values import Json
 
@@ -53,9 +54,12 @@ class Workflow(Section):
 
 def fault_in_name(name: str) -> str | None:
     if name in RESERVED or name in KEYWORDS:
-        return f"'{name}' is a reserved word. Choose another name."
+        return tr("'{name}' is a reserved word. Choose another name.", name=name)
     if not _NAME.fullmatch(name):
-        return f"'{name}' cannot be a name. Use letters of any script, digits and _, and start with a letter."
+        return tr(
+            "'{name}' cannot be a name. Use letters of any script, digits and _, and start with a letter.",
+            name=name,
+        )
     return None
 
 
@@ -74,7 +78,7 @@ class Outliner:
         plan, top = self.plan, self.plan.document.data
         if not isinstance(top, dict) or top.get("workflow") is None:
             plan.report(
-                (), "missing-field", "This file has no workflow. Add 'workflow:' with an id and nodes."
+                (), "missing-field", tr("This file has no workflow. Add 'workflow:' with an id and nodes.")
             )
             return
         data = top["workflow"]
@@ -95,13 +99,17 @@ class Outliner:
 
     def input_schema(self, name: str, given: Json) -> dict[str, Json]:
         keys = ("workflow", "inputs", name)
-        schema = {"type": given} if isinstance(given, str) else given
+        schema = spelled_out(given)
         if not isinstance(schema, dict):
-            fault: str | None = f"Give the input '{name}' a type, such as string, or a JSON Schema."
+            fault: str | None = tr(
+                "Give the input '{name}' a type, such as string, or a JSON Schema.", name=name
+            )
         elif not (fault := fault_in_schema(schema)) and schema.get("default") is not None:
             fault = fault_in_value(schema["default"], schema)
-            fault = (
-                fault and f"The default of '{name}' does not fit its own schema: {fault}. Change one of them."
+            fault = fault and tr(
+                "The default of '{name}' does not fit its own schema: {fault}. Change one of them.",
+                name=name,
+                fault=fault,
             )
         if fault:
             self.plan.report(keys, "bad-value", fault)
@@ -118,7 +126,7 @@ class Outliner:
         for index, data in enumerate(items if isinstance(items, list) else ()):
             keys = (*scope.keys, index)
             if not isinstance(data, dict):
-                self.plan.report(keys, "bad-value", "A node must be a mapping with an id and a type.")
+                self.plan.report(keys, "bad-value", tr("A node must be a mapping with an id and a type."))
                 continue
             node_id = data["id"] if isinstance(data.get("id"), str) else None
             reading = self.known.get(id(data)) or self.read_node(data, keys, node_id)
@@ -131,7 +139,11 @@ class Outliner:
             plan.report((*planned.keys, "id"), "bad-id", fault, planned.id)
         if twin := plan.nodes.get(planned.id):
             line = plan.document.position(plan.document.find(twin.keys)[0].start)[0]
-            message = f"The node on line {line} is also called '{planned.id}'. Rename one of them."
+            message = tr(
+                "The node on line {line} is also called '{node}'. Rename one of them.",
+                line=line,
+                node=planned.id,
+            )
             plan.report((*planned.keys, "id"), "duplicate-id", message, planned.id)
             return
         plan.nodes[planned.id] = planned
@@ -155,17 +167,24 @@ class Outliner:
         if node_type is not None:
             reading.node = read_section(node_type, data, plan.document, keys, plan.problems, node_id)
         elif name is None:
-            message = f"Add the field 'type': one of {listed(self.node_types, 24)}."
+            message = tr("Add the field 'type': one of {names}.", names=listed(self.node_types, 24))
             plan.report(keys, "missing-field", message, node_id)
         else:
-            mend = suggest(str(name), self.node_types, f"The types are {listed(self.node_types, 24)}.")
-            plan.report((*keys, "type"), "unknown-type", f"There is no node type '{name}'. {mend}", node_id)
+            mend = suggest(
+                str(name), self.node_types, tr("The types are {names}.", names=listed(self.node_types, 24))
+            )
+            plan.report(
+                (*keys, "type"),
+                "unknown-type",
+                tr("There is no node type '{name}'. {mend}", name=name, mend=mend),
+                node_id,
+            )
         fields = fields_of(node_type or Node)
         for key, value in data.items():
             if key in fields and key != "id" and key != "type":
                 self.read_field(reading, key, value, self.reporter((*keys, key), node_id))
                 if value == "" and reading.node and _is_left_empty(reading.node, fields[key]):
-                    message = f"The field '{key}' is empty. Fill it in."
+                    message = tr("The field '{key}' is empty. Fill it in.", key=key)
                     plan.report((*keys, key), "empty-field", message, node_id, "warning")
         return reading
 

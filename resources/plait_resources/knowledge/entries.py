@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Discriminator, Field, Tag
 
 from plait_engine.fields import Ids
-from plait_engine.language import tr
+from plait_engine.language import sayable, tr
 from plait_engine.validation import Section
 from plait_resources.entry import Entry, Fault
 
@@ -23,8 +23,8 @@ PRIVATE = re.compile(r"\.(?:env(?:\..*)?|git|plait)", re.IGNORECASE)
 class HostedEmbedding(Section):
     """A provider's embedding model. The documents' text is sent to it."""
 
-    provider: str = Field(description="A well-known vendor, or a name under 'providers'.")
-    model: str = Field(min_length=1, description="The provider's own name for the model.")
+    provider: str = Field(description=sayable("A well-known vendor, or a name under 'providers'."))
+    model: str = Field(min_length=1, description=sayable("The provider's own name for the model."))
     batch: int = Field(10, ge=1, le=2048, description="The most texts in one request.")
     price: float | None = Field(
         None, ge=0, description="US dollars for a million tokens, in place of the vendor's listed price."
@@ -43,7 +43,7 @@ _Embedding = Annotated[
 class Knowledge(Entry):
     """Documents that a `retrieve` node or an agent can search."""
 
-    sources: Ids = Field([], description="Files and folders, from the project's root.")
+    sources: Ids = Field([], description=sayable("Files and folders, from the project's root."))
     exclude: Ids = Field([], description="Patterns, as in .gitignore, of files to leave out.")
     description: str = Field("", description="What it holds. An agent reads this to decide when to search.")
     embedding: _Embedding = Field(

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from plait_engine.errors import listed, suggest
 from plait_engine.fields import Ids
-from plait_engine.language import tr
+from plait_engine.language import sayable, tr
 from plait_engine.validation import Section
 from plait_engine.values import Json
 from plait_resources.entry import Entry, Fault, address_faults
@@ -64,7 +64,10 @@ class Provider(Entry):
         examples=[*HTTP_APIS, "scripted"],
     )
     base_url: str = Field(
-        "", description="The address that the protocol's paths follow, such as http://127.0.0.1:8080/v1."
+        "",
+        description=sayable(
+            "The address that the protocol's paths follow, such as http://127.0.0.1:8080/v1."
+        ),
     )
     api_key: str = Field("", repr=False, description="The key, as ${VARIABLE}. Without it, none is sent.")
     headers: dict[str, str] = Field({}, repr=False, description="More HTTP headers for each request.")
@@ -87,7 +90,10 @@ class Provider(Entry):
         False, description="Whether each turn that called tools must go back with reasoning_content."
     )
     replies: _Replies = Field(
-        [], description="A list of {match, text} or {match, json}, or the path of a YAML file with that list."
+        [],
+        description=sayable(
+            "A list of {match, text} or {match, json}, or the path of a YAML file with that list."
+        ),
     )
     delay: float = Field(0, ge=0, le=3600, description="The seconds over which a scripted reply streams.")
 
@@ -133,8 +139,8 @@ class Provider(Entry):
 
 
 class Price(Section):
-    input: float = Field(ge=0, description="US dollars for a million input tokens.")
-    output: float = Field(ge=0, description="US dollars for a million output tokens.")
+    input: float = Field(ge=0, description=sayable("US dollars for a million input tokens."))
+    output: float = Field(ge=0, description=sayable("US dollars for a million output tokens."))
     cached_input: float | None = Field(None, ge=0, description="For input read from a cache, if it differs.")
     cache_write: float | None = Field(None, ge=0, description="For input written to a cache, if it differs.")
 
@@ -156,8 +162,8 @@ class Breaker(Section):
 class Model(Entry):
     """A logical name, which lets a workflow leave the vendor to the settings."""
 
-    provider: str = Field(description="A well-known vendor, or a name under 'providers'.")
-    model: str = Field(min_length=1, description="The provider's own name for the model.")
+    provider: str = Field(description=sayable("A well-known vendor, or a name under 'providers'."))
+    model: str = Field(min_length=1, description=sayable("The provider's own name for the model."))
     fallback: Ids = Field([], description="Other logical names, tried in order when this one fails.")
     choose: Literal["first", "weight", "price"] = Field(
         "first",

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from pydantic import Field
 
-from plait_engine.language import tr
+from plait_engine.language import sayable, tr
 from plait_engine.validation import Section
 from plait_engine.values import Json
 from plait_resources.entry import Entry, Fault, address_faults
@@ -18,23 +18,29 @@ class Server(Entry):
     """An MCP server."""
 
     type: Literal["stdio", "streamable-http", "sse"] = Field(
-        description="The transport: stdio to start a command; streamable-http, or the older sse, for a URL."
+        description=sayable(
+            "The transport: stdio to start a command; streamable-http, or the older sse, for a URL."
+        )
     )
-    command: str = Field("", description="The program to start. 'python' is Plait's own interpreter.")
+    command: str = Field(
+        "", description=sayable("The program to start. 'python' is Plait's own interpreter.")
+    )
     args: list[str] = Field([], repr=False, description="The command's arguments.")
     env: dict[str, str] = Field({}, repr=False, description="Environment variables for the command.")
     protocol: Literal["2026-07-28"] | None = Field(
         None, description="Greets the command in this version of MCP, which older servers may die of."
     )
-    url: str = Field("", description="The server's address, such as https://example.com/mcp.")
+    url: str = Field("", description=sayable("The server's address, such as https://example.com/mcp."))
     headers: dict[str, str] = Field({}, repr=False, description="HTTP headers for each request.")
     auth: Literal["oauth", "client-credentials"] | None = Field(
         None,
         description="oauth for a person to sign in with `plait login`; client-credentials for a service.",
     )
     scopes: list[str] = Field([], description="The OAuth scopes to ask for, in place of the server's choice.")
-    issuer: str = Field("", description="The URL of the authorization server that knows the client.")
-    client_id: str = Field("", description="A client registered there. Without one, Plait registers itself.")
+    issuer: str = Field("", description=sayable("The URL of the authorization server that knows the client."))
+    client_id: str = Field(
+        "", description=sayable("A client registered there. Without one, Plait registers itself.")
+    )
     client_secret: str = Field("", repr=False, description="That client's secret, as ${NAME}.")
     private_key: str = Field("", repr=False, description="Or its RSA or EC key in PEM form, as ${NAME}.")
     redirect_uri: str = Field("", description="That client's own, such as http://127.0.0.1:8765/callback.")
