@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from plait import wording
 from plait.diffing.outcomes import Case, Outcomes, Tests
 from plait.wording import count
-from plait_engine.ports import Usage
 
 SCORE_HEADS = ("Eval", "Variant", "Passed", "Cost of a run", "Verdict")
 _CAUSES = {
@@ -18,10 +17,6 @@ _CAUSES = {
     "unused": "An answer goes unused",
 }
 _VERDICTS = {"same": "no real change", "incomparable": "not comparable"}
-
-
-def _money(cost: float | None) -> str:
-    return wording.cost(Usage(cost_usd=cost)) if cost != 0 else "$0"
 
 
 def _shift(old: str, new: str) -> str:
@@ -64,7 +59,7 @@ def score_rows(outcomes: Outcomes) -> Iterator[tuple[str, ...]]:
         change = score.change
         sides = [(change.old_score, change.old_cost_usd), (change.new_score, change.new_cost_usd)]
         passed = ["–" if value is None else f"{value:.1f}%" for value, _ in sides]
-        cost = ["–" if value is None else _money(cost) for value, cost in sides]
+        cost = ["–" if value is None else dollars(cost) for value, cost in sides]
         moved = [str(shift) for shift in change.shifts if shift.verdict != "same"]
         verdict = [
             "not run again" if score.is_stale else _VERDICTS.get(change.verdict, change.verdict),
@@ -90,7 +85,7 @@ def score_notes(outcomes: Outcomes) -> Iterator[str]:
     yield from (f"'{problem.file}': {problem.message}" for problem in outcomes.problems)
     if tests.old.tokens or tests.new.tokens:
         tokens = _shift(f"{tests.old.tokens:,}", f"{tests.new.tokens:,}")
-        cost = _shift(_money(tests.old.cost_usd), _money(tests.new.cost_usd))
+        cost = _shift(dollars(tests.old.cost_usd), dollars(tests.new.cost_usd))
         cases = count(tests.costed, "test")
         yield f"As recorded for the {cases} passing on both sides: {tokens} tokens, {cost}."
 

@@ -8,20 +8,16 @@ from plait_engine.errors import Diagnostic, listed, suggest
 from plait_engine.language import tr
 from plait_engine.paths import without_passes
 from plait_engine.planning import Plan
-from plait_engine.validation import Section, read_section
+from plait_engine.validation import read_section
 from plait_engine.values import Json
 
 _FIELDS = ("result", "error", "reply", "decision", "data", "comment", "answer")
 
 
-class _Script(Section):
-    answers: Answers
-
-
 def script_of(answers: dict[str, Json]) -> Answers:
     """Raises ValueError."""
     try:
-        return _Script.model_validate({"answers": answers}).answers if answers else {}
+        return Script.model_validate({"answers": answers}).answers if answers else {}
     except ValidationError as fault:
         error = fault.errors()[0]
         raise ValueError(
@@ -56,7 +52,7 @@ def faults_in(
             problems.append(document.diagnostic((*keys, "answers", key), "bad-value", message))
     if answers and not problems:
         plain = {key: _unfilled(answer) for key, answer in answers.items()}
-        read_section(_Script, {"answers": plain}, document, keys, problems)
+        read_section(Script, {"answers": plain}, document, keys, problems)
     return problems
 
 

@@ -37,14 +37,14 @@ def name_of(line: Line) -> str:
 
 def cost_of(line: Line) -> str:
     if line.cost_usd is None:
-        return f"≥ {_dollars(line.priced_usd)}" if line.priced_usd else tr("unknown")
+        return f"≥ {dollars(line.priced_usd)}" if line.priced_usd else tr("unknown")
     if line.calls == line.scripted_calls:
         return tr(wording.SCRIPTED) if line.calls else "–"
-    return _dollars(line.cost_usd)
+    return dollars(line.cost_usd)
 
 
-def _dollars(amount: float) -> str:
-    return wording.cost(Usage(cost_usd=amount)) if amount else "$0"
+def dollars(amount: float | None) -> str:
+    return wording.cost(Usage(cost_usd=amount)) if amount != 0 else "$0"
 
 
 def time_of(seconds: float | None) -> str:

@@ -20,7 +20,7 @@ from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.language import tr
 from plait_engine.ports import Call, Usage
 from plait_engine.scheduling import StepOrder
-from plait_engine.validation import Section, read_section
+from plait_engine.validation import read_section
 from plait_engine.values import Json
 from plait_resources.skills.uses import skill_spans
 
@@ -67,16 +67,12 @@ class Trials(Struct, frozen=True):
         )
 
 
-class _Script(Section):
-    answers: Answers
-
-
 def read_answers(text: str, file: str = "") -> Answers:
     """YAML as under a test's `answers`, with or without that key. Raises `Invalid`."""
     document, problems = Document(text, file), list[Diagnostic]()
     data = document.data or {}
     is_keyed = isinstance(data, dict) and list(data) == ["answers"]
-    script = read_section(_Script, data if is_keyed else {"answers": data}, document, (), problems)
+    script = read_section(Script, data if is_keyed else {"answers": data}, document, (), problems)
     if script is None or document.problems:
         raise Invalid([*document.problems, *problems])
     return script.answers

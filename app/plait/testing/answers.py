@@ -159,3 +159,9 @@ def _entries(value: Json) -> Json:
 
 # By a node's path, by its path without passes, by its id, or by a tool's name.
 Answers = dict[str, Annotated[list[Entry], BeforeValidator(_entries)]]
+
+
+class Script(Section):
+    """Answers outside any case."""
+
+    answers: Answers
