@@ -11,6 +11,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from support.temporal import temporal_server
+
 pytestmark = pytest.mark.real
 
 GATED = """
@@ -70,6 +72,15 @@ def test_killing_one_of_two_workers_loses_nothing_and_repeats_no_write(command, 
     assert sorted(call["args"]["pay"] for call in command.calls if call["tool"] == "pay") == [*range(12)]
     looks = Counter(call["args"]["look"] for call in command.calls if call["tool"] == "wait")
     assert sorted(looks) == [*range(12)] and 12 < looks.total() <= 14
+
+
+def test_an_outage_is_told_in_a_sentence_and_leaves_the_json_whole(command):
+    with temporal_server() as server:
+        client = command.start("run", command.write(GATED), "--temporal", server, "--json")
+        assert "No worker answers" in client.stderr.readline()
+    assert "Calls to Temporal are failing" in client.stderr.readline()
+    client.terminate()
+    assert json.loads(client.communicate(timeout=60)[0])["status"] == "running"
 
 
 def test_commands_reach_a_run_from_here_and_from_another_folder(command, address, tmp_path_factory):

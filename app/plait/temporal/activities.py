@@ -119,7 +119,8 @@ class Activities:
             try:
                 checked.runnable()
             except Invalid as refusal:
-                raise Failure(f"The worker's project has errors. {refusal}", final=True) from None
+                errors = Invalid([one for one in refusal.diagnostics if one.severity == "error"])
+                raise Failure(f"The worker's project has errors. {errors}", final=True) from None
             wiring = _Wiring(self._project.preparer(checked), Answerers(checked.root, checked.settings).of)
         _keep(self._wirings, execution, wiring, _MOST_RUNS)
         return wiring

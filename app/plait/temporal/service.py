@@ -24,6 +24,7 @@ from plait.temporal import journals
 from plait.temporal.address import API_KEY, Address, profile, store_of
 from plait.temporal.journals import ANSWER_SECONDS
 from plait.temporal.payloads import data_converter
+from plait.temporal.sdk_log import forward_log
 from plait.temporal.store import StoreError
 from plait.temporal.workflow import memo_of, task_timeout
 from plait_engine.errors import Diagnostic, Invalid
@@ -76,6 +77,7 @@ class Service:
 
     @classmethod
     async def connect(cls, address: Address, root: Path) -> "Service":
+        forward_log()
         scrubber, converter = Scrubber(), data_converter(store_of(root))
         has_key = await asyncio.to_thread(place_of, API_KEY, root)
         settings = profile(root, await look_up(API_KEY, "Temporal", root, scrubber) if has_key else "")

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QToolButton, QWidget
 
 from plait.editor.kit.icons import icon
 from plait.editor.kit.text import viewer
@@ -28,7 +28,6 @@ async def ask(parent: QWidget, title: str, words: str, details: str, *choices: s
     """One of the choices, which are translated already. Cancel gives None, and so does Enter."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setMinimumWidth(520)
     cancel = button(tr("Cancel"), dialog.reject)
     buttons = row("stretch", cancel)
     for number, choice in enumerate(choices, 1):
@@ -40,7 +39,11 @@ async def ask(parent: QWidget, title: str, words: str, details: str, *choices: s
         label(words, "muted", wrap=True),
         viewer(tr("Details"), details),
     )
-    dialog.setLayout(column(*parts, buttons, margins=20, gap=12))
+    parts[-1].setMinimumWidth(480)
+    layout = column(*parts, buttons, margins=20, gap=12)
+    # The details find their height only once they are wrapped, and the dialog must follow.
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+    dialog.setLayout(layout)
     cancel.setFocus()
     return (None, *choices)[await _shown(dialog)]
 
