@@ -173,6 +173,16 @@ async def test_related_runs_take_turns(bench):
     assert bench.counts["b"] == 1
 
 
+async def test_a_run_that_crashed_holds_up_no_relative(bench):
+    first = await bench.run([tool("a")])
+    crashing = bench.project.rerun(
+        first.run_id, workflow=bench.write([tool("b", args={"hold": True})], "b.yaml")
+    )
+    await bench.called("b")
+    await bench.crash(crashing)
+    assert (await again(bench, first)).status == "succeeded"
+
+
 async def test_a_rerun_s_write_is_not_forgotten_while_its_waiting_source_could_repeat_it(bench):
     first = await bench.run(
         [{"id": "gate", "type": "approval", "message": "Go?"}, tool("b", "pay", after="gate")]

@@ -170,6 +170,7 @@ def test_only_the_skills_that_are_asked_for_are_read_and_their_texts_suffice(tmp
     [
         {"SKILL.md": "---\nname: pay\ndescription: Pays.\nside-effect: destructive\n---\nPay."},
         {"SKILL.md": "---\nname: pay\ndescription: Pays.\nsideEffects: destructive\n---\nPay."},
+        {"SKILL.md": "---\nname: pay\ndescription: Pays.\nmetadata: {side_effect: destructive}\n---\nPay."},
         {"skill.yaml": "description: Pays.\nside_effect: destructive", "skill.yml": "description: Pays."},
     ],
 )
