@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, NotRequired, Protocol, TypedDict
 
 from msgspec import Struct
 
+from plait_engine.language import tr
 from plait_engine.values import Json, to_json
 
 
@@ -86,18 +87,29 @@ def fault_in_conversation(turns: list[Message]) -> str | None:
         role, call_id = turn["role"], turn.get("call_id")
         for key, owner in (("images", "user"), ("calls", "assistant"), ("call_id", "tool")):
             if key in turn and role != owner:
-                return f"Message {number} has '{key}', which goes only with the role '{owner}'. Remove it."
+                return tr(
+                    "Message {number} has '{key}', which goes only with the role '{owner}'. Remove it.",
+                    number=number,
+                    key=key,
+                    owner=owner,
+                )
         if role == "tool":
             if call_id not in unanswered:
-                return f"Message {number} is a tool's result. Give it the 'call_id' of a call just before it."
+                return tr(
+                    "Message {number} is a tool's result. Give it the 'call_id' of a call just before it.",
+                    number=number,
+                )
             unanswered.remove(call_id)
         elif unanswered:
             break
         else:
             unanswered = {call["id"] for call in turn.get("calls", ())}
     if unanswered:
-        return f"The call '{min(unanswered)}' has no result. Add a message with the role 'tool' after it."
-    return None if turns else "There is nothing to ask. Give a prompt."
+        return tr(
+            "The call '{unanswered}' has no result. Add a message with the role 'tool' after it.",
+            unanswered=min(unanswered),
+        )
+    return None if turns else tr("There is nothing to ask. Give a prompt.")
 
 
 def tokens_in(material: str | list[Message]) -> int:

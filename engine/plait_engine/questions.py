@@ -9,7 +9,7 @@ from msgspec import UNSET, Struct
 from plait_engine.errors import Failure, Invalid, listed
 from plait_engine.events import Answer, Asked, QuestionKind
 from plait_engine.expressions import Variables, compile_template
-from plait_engine.language import tr
+from plait_engine.language import sayable, tr
 from plait_engine.node import Node
 from plait_engine.paths import hidden_name, prefix_inside, segments
 from plait_engine.planning import Plan, PlannedNode, Reader, Scope
@@ -31,9 +31,11 @@ _CHOICES = {
     "in_doubt": ("retry", "done", "fail"),
 }
 _HOW_TO_DECIDE = {
-    "approval": "is an approval. Approve or reject it.",
-    "question": "is a question. Answer it, or reject it to decline.",
-    "in_doubt": "is a write in doubt, not an approval. Resume the run with retry, done or fail.",
+    "approval": sayable("'{path}' is an approval. Approve or reject it."),
+    "question": sayable("'{path}' is a question. Answer it, or reject it to decline."),
+    "in_doubt": sayable(
+        "'{path}' is a write in doubt, not an approval. Resume the run with retry, done or fail."
+    ),
 }
 
 
@@ -79,7 +81,7 @@ def check_answer(trace: Trace, path: str, answer: Answer, number: int | None = N
         )
         raise Invalid.because("not-pending", message)
     if answer.choice not in _CHOICES[question.start.kind]:
-        raise Invalid.because("not-pending", f"'{path}' {_HOW_TO_DECIDE[question.start.kind]}")
+        raise Invalid.because("not-pending", tr(_HOW_TO_DECIDE[question.start.kind], path=path))
     is_words = isinstance(answer.data, str) and takes_words(question.start.kind, question.start.data)
     if answer.choice == "answer" and not is_words:
         fault = (

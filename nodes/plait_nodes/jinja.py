@@ -22,6 +22,7 @@ from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
 
 from plait_engine.errors import Failure
+from plait_engine.language import tr
 from plait_engine.values import Json, check, check_length, excerpt, to_json
 from plait_nodes.jinja_meter import SECONDS, Meter, meter
 
@@ -183,13 +184,17 @@ def compiled(source: str) -> Template:
     try:
         tree = _jinja.parse(source)
         if other := tree.find((nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)):  # type: ignore[arg-type]
-            raise TemplateSyntaxError("a template cannot read another. Pass its text in 'args'", other.lineno)
+            raise TemplateSyntaxError(
+                tr("a template cannot read another. Pass its text in 'args'"), other.lineno
+            )
         return _jinja.from_string(_Metering().visit(tree).set_environment(_jinja))
     except TemplateSyntaxError as problem:
         words = str(problem.message).rstrip(".")
-        raise ValueError(f"Line {problem.lineno} of the template is not Jinja: {words}.") from None
+        raise ValueError(
+            tr("Line {lineno} of the template is not Jinja: {words}.", lineno=problem.lineno, words=words)
+        ) from None
     except (RecursionError, SyntaxError, MemoryError):
-        raise ValueError("The template is nested too deeply. Flatten it.") from None
+        raise ValueError(tr("The template is nested too deeply. Flatten it.")) from None
 
 
 def render(source: str, variables: dict[str, Json], seconds: float | None = None) -> str:

@@ -5,6 +5,7 @@ from pydantic import AfterValidator, Field
 
 from plait_engine.fields import Arguments, Receives, Shown
 from plait_engine.fields import Template as Filled
+from plait_engine.language import tr
 from plait_engine.node import Context, Node
 from plait_engine.values import Json, excerpt
 
@@ -43,7 +44,7 @@ class Template(Node):
 
     @classmethod
     def summary(cls, fields: Mapping[str, Json]) -> list[str]:
-        return [excerpt(fields.get("template") or "no template yet")]
+        return [excerpt(fields.get("template") or tr("no template yet"))]
 
     @classmethod
     def value_schema(cls, fields: Mapping[str, Json]) -> Json:

@@ -38,7 +38,7 @@ def check_changes(planned: PlannedNode, changes: Mapping[str, Json], visible: Va
             value = checked[key] = adopt(given)
             fields[key].check(value)
             if fields[key].marker(Expression) and not isinstance(value, bool):
-                raise Failure("It must be true or false.")
+                raise Failure(tr("It must be true or false."))
             if fields[key].marker(Secrets):
                 changed_parts(planned.data.get(key), value, visible)
         except ValidationError as invalid:
@@ -91,7 +91,7 @@ def _as_filled(written: str, text: Json, visible: Variables) -> list[Part] | Non
 def _matched(template: list[Part], text: Json) -> list[Part]:
     outline = "".join("…" if part.kind == "value" else _spelt(part) for part in template)
     refusal = Failure(
-        f"Only what references fill in can change in {excerpt(outline)}. Edit the node instead."
+        tr("Only what references fill in can change in {text}. Edit the node instead.", text=excerpt(outline))
     )
     if not isinstance(text, str):
         raise refusal

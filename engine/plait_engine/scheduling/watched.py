@@ -11,6 +11,7 @@ from plait_engine.events import InputChanged, NodeStarted
 from plait_engine.expressions import Variables
 from plait_engine.expressions.parts import Part
 from plait_engine.expressions.templates import constant_formula
+from plait_engine.language import sayable, tr
 from plait_engine.node import Outcome
 from plait_engine.scheduling.instance import InnerFailure, Instance
 from plait_engine.trace import Span, Step
@@ -70,11 +71,18 @@ class WatchedInstance(Instance):
         """Raises `Invalid`. The node starts afresh, so it must have had no effect yet."""
         span = self.span
         if span.pinned:
-            raise Invalid.because("not-editable", f"'{self.path}' is pinned, so it reads no input. Unpin it.")
+            raise Invalid.because(
+                "not-editable", tr("'{path}' is pinned, so it reads no input. Unpin it.", path=self.path)
+            )
         if span.passes or any(type(entry) is Step and entry.wrote for entry in span.activity):
-            done = "run its body" if span.passes else "made a write"
-            message = f"'{self.path}' has {done}, so it cannot start again. Edit the node, and re-run."
-            raise Invalid.because("not-editable", message)
+            message = (
+                sayable("'{path}' has run its body, so it cannot start again. Edit the node, and re-run.")
+                if span.passes
+                else sayable(
+                    "'{path}' has made a write, so it cannot start again. Edit the node, and re-run."
+                )
+            )
+            raise Invalid.because("not-editable", tr(message, path=self.path))
         checked = check_changes(self.planned, changes, self.visible)
         self._refill((span.changes or {}) | checked)
         self.is_new = True
