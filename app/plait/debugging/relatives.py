@@ -10,7 +10,8 @@ def check_turn(journal: Journal, trace: Trace) -> None:
     for run in journal.family(trace.family):
         # One that waits on Temporal may go on at any time, by a decision made elsewhere or by a time limit.
         is_going_on = run.status == "running" or (run.status == "waiting" and run.temporal)
-        if is_going_on and run.run_id != trace.run_id:
+        # Only `find` tells a run that goes on from one whose process has died.
+        if is_going_on and run.run_id != trace.run_id and journal.find(run.run_id).status != "interrupted":
             how = "is open on Temporal" if run.temporal else "is going on"
             message = f"Run {run.run_id} {how}, and could send the same writes. Stop it, or let it end."
             raise Invalid.because("busy", message)
