@@ -26,8 +26,9 @@ from plait.editor.state.preferences import preferences
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait.testing.places import TESTED
+from plait_engine.language import sayable, tr
 
-VIEWS = ("Canvas", "Split", "YAML")
+VIEWS = (sayable("Canvas"), sayable("Split"), "YAML")
 
 
 class Desk(QWidget):
@@ -44,10 +45,10 @@ class Desk(QWidget):
         self._standing: object = None
         # Files that opened with no graph. They stay in the YAML until the user chooses another view.
         self._mending: set[Sheet | None] = set()
-        self.tabs = tab_bar("Open files")
+        self.tabs = tab_bar(tr("Open files"))
         self.switches = QButtonGroup(self)
         for name in VIEWS:
-            switch = button(name, partial(self.show_view, name), "segment")
+            switch = button(tr(name), partial(self.show_view, name), "segment")
             switch.setCheckable(True)
             self.switches.addButton(switch)
         segments = framed(row(*self.switches.buttons(), margins=2, gap=0), "segments")
@@ -56,7 +57,8 @@ class Desk(QWidget):
         self.banner = framed(self.notice, "banner")
         self.canvases, self.sources = QStackedWidget(), QStackedWidget()
         self.empty = framed(
-            column(hint("Open a workflow from the Project tab, or press Ctrl+N for a new one.")), "backdrop"
+            column(hint(tr("Open a workflow from the Project tab, or press Ctrl+N for a new one."))),
+            "backdrop",
         )
         self.split = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part in (self.canvases, self.sources, self.empty):
@@ -136,8 +138,12 @@ class Desk(QWidget):
             if number == tabs.count():
                 tabs.addTab("")
             tabs.setTabText(number, caption(sheet.title) + " •" * unsaved)
-            tabs.setTabToolTip(number, tip(sheet.name + ", not saved" * unsaved))
-            closer = tool("close", f"Close {sheet.title}", partial(self.close_wanted.emit, sheet))
+            tabs.setTabToolTip(
+                number, tip(tr("{file}, not saved", file=sheet.name) if unsaved else sheet.name)
+            )
+            closer = tool(
+                "close", tr("Close {file}", file=sheet.title), partial(self.close_wanted.emit, sheet)
+            )
             closer.setFixedSize(18, 18)
             closer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             if old := tabs.tabButton(number, QTabBar.ButtonPosition.RightSide):
@@ -152,26 +158,26 @@ class Desk(QWidget):
     def _follow_banner(self, sheet: Sheet | None) -> None:
         clear(self.notice)
         if sheet and sheet.conflict:
-            words = f"{sheet.name} was changed outside Plait, and you have unsaved work in it."
+            words = tr("{file} was changed outside Plait, and you have unsaved work in it.", file=sheet.name)
             self.notice.addWidget(label(words, wrap=True), 1)
-            self.notice.addWidget(button("Keep mine", lambda: sheet.resolve(keep_mine=True)))
-            self.notice.addWidget(button("Take the one on disk", lambda: sheet.resolve(keep_mine=False)))
+            self.notice.addWidget(button(tr("Keep mine"), lambda: sheet.resolve(keep_mine=True)))
+            self.notice.addWidget(button(tr("Take the one on disk"), lambda: sheet.resolve(keep_mine=False)))
         elif sheet and (sheet.run.run_id or "").startswith(TESTED):
-            words = "This is the run of a test, on its scripted answers. It is not kept under Runs."
+            words = tr("This is the run of a test, on its scripted answers. It is not kept under Runs.")
             self.notice.addWidget(label(words, wrap=True), 1)
         elif sheet and sheet.run.exported:
-            words = (
+            words = tr(
                 "This run is not in the project's history. It shows the workflow as it ran, and is read-only."
             )
             self.notice.addWidget(label(words, wrap=True), 1)
         elif sheet and sheet.read_only:
-            self.notice.addWidget(label("This is the workflow as it ran. It is read-only.", wrap=True), 1)
+            self.notice.addWidget(label(tr("This is the workflow as it ran. It is read-only."), wrap=True), 1)
             if (sheet.root / sheet.name).is_file():
                 self.notice.addWidget(
-                    button("Open the current file", lambda: self.workspace.open(sheet.name))
+                    button(tr("Open the current file"), lambda: self.workspace.open(sheet.name))
                 )
         elif sheet and sheet.broken and not self.sources.isVisibleTo(self):
-            words = "The YAML has an error. This is the last good graph, and it is read-only."
+            words = tr("The YAML has an error. This is the last good graph, and it is read-only.")
             self.notice.addWidget(label(words, wrap=True), 1)
-            self.notice.addWidget(button("Show the YAML", lambda: self.show_view("Split")))
+            self.notice.addWidget(button(tr("Show the YAML"), lambda: self.show_view("Split")))
         self.banner.setVisible(self.notice.count() > 0)

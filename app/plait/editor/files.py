@@ -7,19 +7,20 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMenu
 
 from plait.editor.canvas.pictures import save_picture
 from plait.editor.kit import dialogs
 from plait.editor.kit.lists import Row
 from plait.editor.kit.picker import Picker
 from plait.editor.kit.tasks import words_of
+from plait.editor.kit.widgets import passing_menu
 from plait.editor.state.sheet import Sheet
 from plait.editor.welcome import recent_rows
 from plait.examples import empty_workflow
 from plait.folders import name_in
 from plait_engine.document.files import write_text
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 if TYPE_CHECKING:
     from plait.editor.window import Window
@@ -47,17 +48,20 @@ class Files:
         def row(name: str) -> Row:
             file = name if name.lower().endswith((".yaml", ".yml")) else f"{folder}{name}/workflow.yaml"
             return Row(
-                f"Create {file}", "", "plus", choose=lambda: self.window.attempt(partial(self._create, file))
+                tr("Create {file}", file=file),
+                "",
+                "plus",
+                choose=lambda: self.window.attempt(partial(self._create, file)),
             )
 
-        Picker(self.window.desk, "A name for the new workflow", [], typed=row)
+        Picker(self.window.desk, tr("A name for the new workflow"), [], typed=row)
 
     async def _create(self, file: str) -> None:
         root, written = self.workspace.root, PurePosixPath(file)
         path = (root / file).resolve()
         if not path.is_relative_to(root) or path.exists():
             raise Invalid.because(
-                "exists", f"{file} is taken, or is outside the project. Choose another name."
+                "exists", tr("{file} is taken, or is outside the project. Choose another name.", file=file)
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         write_text(path, empty_workflow(path.parent.name if written.stem == "workflow" else written.stem))
@@ -70,12 +74,14 @@ class Files:
         from plait.editor.imported import ImportCard
 
         root = self.workspace.root
-        if not (file := await dialogs.choose_file(self.window, "Import", root.parent, "*.yml *.yaml")):
+        if not (file := await dialogs.choose_file(self.window, tr("Import"), root.parent, "*.yml *.yaml")):
             return
         try:
             report = await asyncio.to_thread(_import_into, root, file)
         except Invalid as refusal:
-            raise Invalid.because("not-imported", f"Nothing was imported. {words_of(refusal)}") from None
+            raise Invalid.because(
+                "not-imported", tr("Nothing was imported. {why}", why=words_of(refusal))
+            ) from None
         name = name_in(root, Path(report.files[0]))
         await self.workspace.list_files()
         if self.workspace.open(name):
@@ -85,7 +91,7 @@ class Files:
         if (sheet := self.workspace.open(file)) and node_id in sheet.plan.nodes:
             self.window.find_node(node_id)
         elif sheet:
-            self.workspace.noticed.emit(f"There is no longer a node '{node_id}'.")
+            self.workspace.noticed.emit(tr("There is no longer a node '{node}'.", node=node_id))
 
     def rename(self, name: str | None = None) -> None:
         from plait.editor.filing import Filing
@@ -98,14 +104,13 @@ class Files:
         await Filing(self.window, name).delete()
 
     def offer_menu(self, name: str, at: QPoint) -> None:
-        menu = QMenu(self.window)
-        for title, act in (("Rename…", self.rename), ("Delete…", self.delete)):
+        menu = passing_menu(self.window)
+        for title, act in ((tr("Rename…"), self.rename), (tr("Delete…"), self.delete)):
             menu.addAction(title, partial(self.window.attempt, partial(act, name)))
-        menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(at)
 
     def choose_recent(self) -> None:
-        Picker(self.window.desk, "Open a recent project", recent_rows(self.window.shell.open))
+        Picker(self.window.desk, tr("Open a recent project"), recent_rows(self.window.shell.open))
 
     def next_sheet(self) -> None:
         sheets = self.workspace.sheets
@@ -116,7 +121,7 @@ class Files:
         sheet = self.window.sheet
         callees = (sheet.plan.nodes[name].callee for name in sheet.selected_nodes)
         if (callee := next(filter(None, callees), None)) is None:
-            raise Invalid.because("nothing-selected", "Select a node that calls a workflow first.")
+            raise Invalid.because("nothing-selected", tr("Select a node that calls a workflow first."))
         self.workspace.open(callee.file)
 
     async def may_close(self, sheets: list[Sheet]) -> bool:
@@ -124,11 +129,13 @@ class Files:
         if not (unsaved := [sheet for sheet in sheets if sheet.unsaved]):
             return True
         names = "\n".join(sheet.name for sheet in unsaved)
-        words = "These files have changes that are not saved."
-        choice = await dialogs.ask(self.window, "Save your work?", words, names, "Discard", "Save")
-        for sheet in unsaved if choice == "Discard" else ():
-            sheet.replace(sheet.saved, "Discard")
-        return choice == "Discard" or (choice == "Save" and all(sheet.save() for sheet in unsaved))
+        words = tr("These files have changes that are not saved.")
+        choice = await dialogs.ask(
+            self.window, tr("Save your work?"), words, names, tr("Discard"), tr("Save")
+        )
+        for sheet in unsaved if choice == tr("Discard") else ():
+            sheet.replace(sheet.saved, tr("Discard"))
+        return choice == tr("Discard") or (choice == tr("Save") and all(sheet.save() for sheet in unsaved))
 
     async def close_sheet(self, sheet: Sheet) -> None:
         if await self.may_close([sheet]) and sheet in self.workspace.sheets:
@@ -139,35 +146,45 @@ class Files:
 
         canvas = self.window.canvas
         start = self.workspace.root / f"{canvas.sheet.title}.{suffix}"
-        if path := await dialogs.choose_path(self.window, "Export", start, suffix):
+        if path := await dialogs.choose_path(self.window, tr("Export"), start, suffix):
             if suffix == "mmd":
                 write_text(path, mermaid(canvas.sheet.plan))
             else:
                 save_picture(canvas.board, path)
-            self.workspace.noticed.emit(f"Exported to {path}.")
+            self.workspace.noticed.emit(tr("Exported to {path}.", path=path))
 
     async def export_bundle(self) -> None:
         from plait.exporting import export_workflow
 
         root, sheet = self.workspace.root, self.window.canvas.sheet
         if any(other.unsaved for other in self.workspace.sheets):
-            raise Invalid.because("unsaved", "An export copies the files on disk. Save them first.")
-        if not (folder := await dialogs.choose_path(self.window, "Export to a folder", Path(root).parent)):
+            raise Invalid.because("unsaved", tr("An export copies the files on disk. Save them first."))
+        if not (
+            folder := await dialogs.choose_path(self.window, tr("Export to a folder"), Path(root).parent)
+        ):
             return
         export = partial(export_workflow, root, sheet.name, folder)
         try:
             written = await asyncio.to_thread(export)
         except Invalid as refusal:
             if any(problem.code != "exists" for problem in refusal.diagnostics):
-                raise Invalid.because("not-exported", f"Nothing was exported. {words_of(refusal)}") from None
+                raise Invalid.because(
+                    "not-exported", tr("Nothing was exported. {why}", why=words_of(refusal))
+                ) from None
             names = "\n".join(str(problem.file) for problem in refusal.diagnostics)
             if not await dialogs.ask(
                 self.window,
-                "Replace these files?",
-                "The folder has other versions of them.",
+                tr("Replace these files?"),
+                tr("The folder has other versions of them."),
                 names,
-                "Replace",
+                tr("Replace"),
             ):
                 return
             written = await asyncio.to_thread(export, replace=True)
-        self.workspace.noticed.emit(f"Exported to {folder}: {', '.join(path.name for path in written)}.")
+        self.workspace.noticed.emit(
+            tr(
+                "Exported to {folder}: {files}.",
+                folder=folder,
+                files=", ".join(path.name for path in written),
+            )
+        )

@@ -16,6 +16,7 @@ from plait.testing.places import tests_of
 from plait_engine.document.layout import layout_path
 from plait_engine.errors import Invalid
 from plait_engine.journal import make_state_folder
+from plait_engine.language import tr
 
 if TYPE_CHECKING:
     from plait.editor.window import Window
@@ -41,9 +42,11 @@ class Filing:
         self.window, self.workspace, self.root = window, window.workspace, window.workspace.root
         self.path = self.root / (name or window.sheet.name)
         if self.path == self.root / SETTINGS_FILE:
-            raise Invalid.because("usage", f"{SETTINGS_FILE} marks the project, so it has to stay.")
+            raise Invalid.because(
+                "usage", tr("{file} marks the project, so it has to stay.", file=SETTINGS_FILE)
+            )
         if not self.path.is_file() or not self.path.resolve().is_relative_to(self.root):
-            raise Invalid.because("no-file", "That file is not in the project's folder.")
+            raise Invalid.because("no-file", tr("That file is not in the project's folder."))
         # A workflow.yaml is known by its folder.
         self.is_folder = self.path.stem == "workflow" and self.path.parent != self.root
         self.mention = f"{self.path.parent.name}/" if self.is_folder else self.path.name
@@ -51,22 +54,22 @@ class Filing:
     def rename(self) -> None:
         if self.path.is_relative_to(self.root / "skills"):
             raise Invalid.because(
-                "usage", "A skill's name and files are changed together, outside the editor."
+                "usage", tr("A skill's name and files are changed together, outside the editor.")
             )
         if not is_workflow_file(self.path):
-            raise Invalid.because("usage", "This file is named after its workflow. Rename the workflow.")
+            raise Invalid.because("usage", tr("This file is named after its workflow. Rename the workflow."))
 
         def row(name: str) -> Row:
             rename = partial(self.window.attempt, partial(self._rename, name))
-            return Row(f"Rename to {name}", "", "pencil-outline", choose=rename)
+            return Row(tr("Rename to {name}", name=name), "", "pencil-outline", choose=rename)
 
-        Picker(self.window.desk, "A new name for the workflow", [], typed=row)
+        Picker(self.window.desk, tr("A new name for the workflow"), [], typed=row)
 
     def _moves(self, name: str) -> dict[Path, Path]:
         path = self.path
         if name.startswith(".") or set(name) & set('/\\:*?"<>|'):
             raise Invalid.because(
-                "bad-value", 'A name cannot start with a dot, or hold any of / \\ : * ? " < > |'
+                "bad-value", tr('A name cannot start with a dot, or hold any of / \\ : * ? " < > |')
             )
         if self.is_folder:
             return {path.parent: path.parent.with_name(name)}
@@ -80,11 +83,11 @@ class Filing:
     async def _rename(self, name: str) -> None:
         moves = self._moves(name)
         if taken := [new.name for new in moves.values() if new.exists()]:
-            raise Invalid.because("exists", f"{taken[0]} is taken. Choose another name.")
+            raise Invalid.because("exists", tr("{name} is taken. Choose another name.", name=taken[0]))
         going = list(files_under(self.path.parent)) if self.is_folder else list(moves)
         if users := await asyncio.to_thread(_users, self.root, going, self.mention):
-            words = "These files mention its present name. They are not changed, so mend them afterwards."
-            if not await dialogs.ask(self.window, "Rename it?", words, "\n".join(users), "Rename"):
+            words = tr("These files mention its present name. They are not changed, so mend them afterwards.")
+            if not await dialogs.ask(self.window, tr("Rename it?"), words, "\n".join(users), tr("Rename")):
                 return
         sheets = [sheet for sheet in self.workspace.sheets if self.root / sheet.name in going]
         if not await self.window.files.may_close(sheets):
@@ -101,10 +104,10 @@ class Filing:
         """Into the state folder, where git does not look and nothing is lost."""
         going = _family(self.path)
         names = [path.relative_to(self.root).as_posix() for path in going]
-        words = f"These files move to {STATE_FOLDER}/deleted, with any unsaved work."
+        words = tr("These files move to {folder}/deleted, with any unsaved work.", folder=STATE_FOLDER)
         if users := await asyncio.to_thread(_users, self.root, going, self.mention):
-            words += f" It may still be needed by {', '.join(users[:5])}."
-        if not await dialogs.ask(self.window, "Delete it?", words, "\n".join(names), "Delete"):
+            words += " " + tr("It may still be needed by {files}.", files=", ".join(users[:5]))
+        if not await dialogs.ask(self.window, tr("Delete it?"), words, "\n".join(names), tr("Delete")):
             return
         sheets = [sheet for sheet in self.workspace.sheets if sheet.name in names]
         if not all(sheet.save() for sheet in sheets if sheet.unsaved):

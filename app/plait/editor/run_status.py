@@ -10,15 +10,20 @@ from plait.editor.kit.pacing import Paced
 from plait.editor.kit.widgets import Elided, button, row
 from plait.editor.state.run_view import RunView
 from plait.editor.state.workspace import Workspace
+from plait_engine.language import sayable, tr
 
-_RESUMING = {"failed": "Retry what failed", "cancelled": "Resume", "interrupted": "Resume"}
+_RESUMING = {
+    "failed": sayable("Retry what failed"),
+    "cancelled": sayable("Resume"),
+    "interrupted": sayable("Resume"),
+}
 
 
 def _summary(view: RunView) -> str:
     if (trace := view.trace) is None:
         return ""
     seconds = trace.working_time(trace.root.started, time.time() if view.is_moving else trace.updated)
-    parts = ["paused" if view.pause else trace.status, wording.duration(seconds)]
+    parts = [wording.status("paused" if view.pause else trace.status), wording.duration(seconds)]
     return " · ".join(
         [*parts, *wording.spending(trace.root.usage, trace.root.scripted), *filter(None, [trace.manner])]
     )
@@ -32,8 +37,8 @@ class RunStatus(QWidget):
         super().__init__()
         self.workspace = workspace
         self.summary = Elided(align=Qt.AlignmentFlag.AlignRight)
-        self.resume = button("Resume", self.resume_wanted.emit, "link")
-        self.keep = button("Save as a test", self.test_wanted.emit, "link")
+        self.resume = button(tr("Resume"), self.resume_wanted.emit, "link")
+        self.keep = button(tr("Save as a test"), self.test_wanted.emit, "link")
         self.resume.hide()
         self.keep.hide()
         parts = row(self.summary, self.resume, self.keep)
@@ -49,7 +54,7 @@ class RunStatus(QWidget):
         status, is_own = view.trace.status if view.trace else "", not (view.live or view.exported)
         self.summary.tone = "bad" if status == "failed" else "muted"
         self.summary.setText(_summary(view))
-        self.resume.setText(_RESUMING.get(status, ""))
+        self.resume.setText(tr(_RESUMING.get(status, "")))
         self.resume.setVisible(is_own and status in _RESUMING)
         self.keep.setVisible(is_own and status in ("succeeded", "failed", "waiting"))
         if view.is_moving:

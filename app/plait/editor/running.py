@@ -15,6 +15,7 @@ from plait.editor.kit.widgets import focus_first
 from plait.editor.state.runner import Steer
 from plait.editor.state.sheet import Sheet
 from plait_engine.errors import Invalid, listed
+from plait_engine.language import tr
 from plait_engine.paths import segments
 from plait_engine.trace import Trace, writes_in_doubt
 from plait_engine.values import Json
@@ -36,27 +37,27 @@ class Running:
         sheet = self.window.canvas.sheet
         sheet.run.require_own()
         if sheet.run.live:
-            raise Invalid.because("busy", "This workflow is running. Stop it first, or let it end.")
+            raise Invalid.because("busy", tr("This workflow is running. Stop it first, or let it end."))
         if sheet.read_only:
             if (current := self.workspace.open(sheet.name)) is None or current.run.live:
-                raise Invalid.because("busy", f"{sheet.name} is gone, or is running.")
+                raise Invalid.because("busy", tr("{file} is gone, or is running.", file=sheet.name))
             sheet = current
         if errors := [problem for problem in sheet.problems if problem.severity == "error"]:
             self.window.show_tab("Problems")
             raise Invalid.because(
-                "invalid", f"It cannot run until its errors are mended. {errors[0].message}"
+                "invalid", tr("It cannot run until its errors are mended. {first}", first=errors[0].message)
             )
         self.window.timeline.turn_to("Timeline")
         return sheet
 
     def _node(self) -> str:
         if len(nodes := self.window.sheet.selected_nodes) != 1:
-            raise Invalid.because("nothing-selected", "Select one node first.")
+            raise Invalid.because("nothing-selected", tr("Select one node first."))
         return nodes[0]
 
     def _trace(self) -> Trace:
         if (trace := self.window.sheet.run.trace) is None:
-            raise Invalid.because("no-run", "There is no run here. Press Run, or choose one under Runs.")
+            raise Invalid.because("no-run", tr("There is no run here. Press Run, or choose one under Runs."))
         return trace
 
     def _with_inputs(self, sheet: Sheet, start: Callable[[dict[str, Json]], object]) -> None:
@@ -83,7 +84,7 @@ class Running:
             self.window.attempt(lambda: self.rerun(from_here=False, steer=steer))
         elif time.monotonic() - self.workspace.debugging.continued_at < _ONE_PRESS_TOO_MANY:
             self.workspace.noticed.emit(
-                "The run is past its last pause. Press again in a moment to start a new one."
+                tr("The run is past its last pause. Press again in a moment to start a new one.")
             )
         else:
             sheet = self._runnable()
@@ -105,9 +106,9 @@ class Running:
 
     def pause(self) -> None:
         if not (view := self.window.sheet.run).live:
-            raise Invalid.because("no-run", "Nothing is running. Step starts a run that is paused.")
+            raise Invalid.because("no-run", tr("Nothing is running. Step starts a run that is paused."))
         self.workspace.tasks.start(self.workspace.debugging.steer(view.run_id, Debugger.pause))
-        self.workspace.noticed.emit("It will pause before the next node.")
+        self.workspace.noticed.emit(tr("It will pause before the next node."))
 
     def run_to_here(self) -> None:
         file, node = self.window.sheet.name, self._node()
@@ -133,7 +134,9 @@ class Running:
             start = self._node() if self.window.sheet.run.earlier else start
         sheet = self._runnable()
         if start and (node := segments(start)[-1][0]) in sheet.pins:
-            raise Invalid.because("pinned", f"{node} is pinned, so it would not run. Unpin it first.")
+            raise Invalid.because(
+                "pinned", tr("{node} is pinned, so it would not run. Unpin it first.", node=node)
+            )
         self.window.inspector.show_last_run()
         await self.workspace.rerun(sheet, trace.run_id, start, model, steer)
 
@@ -148,7 +151,7 @@ class Running:
             Row(name, str(model), "creation", "violet", partial(choose, name))
             for name, model in models.items()
         ]
-        Picker(self.window.desk, "Re-run with which model?", rows)
+        Picker(self.window.desk, tr("Re-run with which model?"), rows)
 
     def toggle_breakpoints(self) -> None:
         sheet = self.window.sheet
@@ -167,13 +170,15 @@ class Running:
             self.workspace.debugging.pin(sheet, node, span.end.value)
         else:
             self.window.inspector.show_debug()
-            self.workspace.noticed.emit(f"{node} has no output in this run. Pin it here, and type one.")
+            self.workspace.noticed.emit(
+                tr("{node} has no output in this run. Pin it here, and type one.", node=node)
+            )
 
     async def stop(self) -> None:
         trace, view = self._trace(), self.window.sheet.run
         if writing := [step.start.path for step in writes_in_doubt(trace) if step.end is None]:
             self.workspace.noticed.emit(
-                f"Stopping. A write is never cut off, so it waits for {listed(writing, 3)}."
+                tr("Stopping. A write is never cut off, so it waits for {nodes}.", nodes=listed(writing, 3))
             )
         await self.workspace.runner.stop(view)
 
@@ -182,14 +187,14 @@ class Running:
         trace, sheet = self._trace(), self.window.sheet
         if trace.status == "succeeded":
             raise Invalid.because(
-                "no-run", "This run has ended. Re-run it, or choose an unfinished one under Runs."
+                "no-run", tr("This run has ended. Re-run it, or choose an unfinished one under Runs.")
             )
         is_edited = bool(sheet.run.stale_in(sheet.plan))
         if is_edited and trace.status == "failed":
             return await self.rerun(from_here=False)
         if is_edited:
             self.workspace.noticed.emit(
-                "It goes on with the workflow that it began with. Re-run takes your edits."
+                tr("It goes on with the workflow that it began with. Re-run takes your edits.")
             )
         return await self.workspace.runner.resume(sheet.run, retry_failed=trace.status == "failed")
 

@@ -15,6 +15,7 @@ from plait.editor.welcome import Welcome
 from plait.editor.window import Window
 from plait.examples import create_project
 from plait.folders import SETTINGS_FILE, find_root, name_in
+from plait_engine.language import tr
 
 
 class Shell:
@@ -69,7 +70,7 @@ class Shell:
         return window
 
     async def choose_project(self, parent: QWidget) -> None:
-        if folder := await dialogs.choose_path(parent, "Open a project", Path.cwd()):
+        if folder := await dialogs.choose_path(parent, tr("Open a project"), Path.cwd()):
             self.open(folder)
 
     def new_project(self, parent: QWidget) -> None:
@@ -77,27 +78,29 @@ class Shell:
             self.tasks.start(self.create(parent, examples=examples, ci=ci))
 
         rows = [
-            Row("From the examples", "they run without a key", "sitemap", "pink", partial(start, True)),
-            Row("Empty", "", "folder-outline", choose=partial(start, False)),
             Row(
-                "From the examples, with a CI file",
-                "for GitHub Actions",
+                tr("From the examples"), tr("they run without a key"), "sitemap", "pink", partial(start, True)
+            ),
+            Row(tr("Empty"), "", "folder-outline", choose=partial(start, False)),
+            Row(
+                tr("From the examples, with a CI file"),
+                tr("for GitHub Actions"),
                 "sitemap",
                 "pink",
                 partial(start, True, True),
             ),
             Row(
-                "Empty, with a CI file",
-                "for GitHub Actions",
+                tr("Empty, with a CI file"),
+                tr("for GitHub Actions"),
                 "folder-outline",
                 choose=partial(start, False, True),
             ),
         ]
-        Picker(parent, "New project", rows)
+        Picker(parent, tr("New project"), rows)
 
     async def create(self, parent: QWidget, *, examples: bool, ci: bool = False) -> None:
         if folder := await dialogs.choose_path(
-            parent, "Name the new project's folder", Path.cwd() / "my-agents", new=True
+            parent, tr("Name the new project's folder"), Path.cwd() / "my-agents", new=True
         ):
             create_project(folder, examples=examples, ci=ci)
             window = self.open(folder)

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy
 
-from plait import wording
 from plait.editor.kit.icons import icon
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.theme import SEVERITY_LOOKS
 from plait.editor.kit.widgets import Elided, action_tool, button, label, row
 from plait.editor.state.workspace import Workspace
+from plait_engine.language import counted, tr
 
 
 class TopBar(QFrame):
@@ -23,15 +23,15 @@ class TopBar(QFrame):
         menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.place = Elided("faint", Qt.AlignmentFlag.AlignRight)
         palette = actions["Search nodes and commands"]
-        search = button("Search", palette.trigger, "search", "magnify")
+        search = button(tr("Search"), palette.trigger, "search", "magnify")
         search.setAccessibleName(palette.text())
-        search.setFixedWidth(170)
+        search.setFixedWidth(150)
         keys = label(palette.shortcut().toString(QKeySequence.SequenceFormat.NativeText), "faint", size=12)
         keys.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         search.setLayout(row("stretch", keys, margins=(0, 0, 10, 0)))
-        self.health = button("No problems", actions["Show Problems"].trigger, "flat")
+        self.health = button(tr("No problems"), actions["Show Problems"].trigger, "flat")
         self.health.setFixedWidth(130)
-        self.run = button("Run", actions["Run"].trigger, "primary", "play")
+        self.run = button(tr("Run"), actions["Run"].trigger, "primary", "play")
         self.run.setFixedWidth(108)
         parts = row(label("Plait", "accent", size=17, bold=True), menus, margins=(18, 0, 14, 0), gap=10)
         parts.addSpacing(8)
@@ -50,9 +50,10 @@ class TopBar(QFrame):
         self.place.setText(self.workspace.root.name)
         problems = sheet.problems if sheet else []
         worst = min((problem.severity for problem in problems), default="")
-        self.health.setText(" " + (wording.count(len(problems), "problem") if problems else "No problems"))
+        number = counted(len(problems), tr("{n:,} problem"), tr("{n:,} problems"))
+        self.health.setText(" " + (number if problems else tr("No problems")))
         self.health.setIcon(icon(*SEVERITY_LOOKS.get(worst, ("check-circle-outline", "good"))))
         trace = sheet.run.trace if sheet else None
         self.pause.setEnabled(bool(sheet and sheet.run.is_moving))
-        self.run.setText(" Continue" if sheet and sheet.run.pause else " Run")
+        self.run.setText(" " + (tr("Continue") if sheet and sheet.run.pause else tr("Run")))
         self.stop.setEnabled(bool(sheet and trace and (sheet.run.live or trace.status == "waiting")))

@@ -12,6 +12,7 @@ from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.toast import Toast
 from plait.editor.kit.widgets import button, column, label, row
 from plait.editor.state.preferences import preferences
+from plait_engine.language import tr
 
 if TYPE_CHECKING:
     from plait.editor.shell import Shell
@@ -28,27 +29,31 @@ class Welcome(QFrame):
         self.shell = shell
         self.setObjectName("panel")
         self.setWindowTitle("Plait")
-        self.recent = RowList("Recent projects", "Projects that you open are listed here.", row_height=34)
+        self.recent = RowList(
+            tr("Recent projects"), tr("Projects that you open are listed here."), row_height=34
+        )
         self.recent.show_rows(recent_rows(shell.open))
         start = shell.tasks.start
-        with_ci = QCheckBox("Give a new project a CI file for GitHub Actions")
-        with_ci.setAccessibleName("With a CI file")
+        with_ci = QCheckBox(tr("Give a new project a CI file for GitHub Actions"))
+        with_ci.setAccessibleName(tr("With a CI file"))
 
         def create(*, examples: bool) -> None:
             start(shell.create(self, examples=examples, ci=with_ci.isChecked()))
 
         choices = row(
-            button("New project from the examples", partial(create, examples=True), "primary"),
-            button("New empty project", partial(create, examples=False)),
-            button("Open a folder", lambda: start(shell.choose_project(self))),
+            button(tr("New project from the examples"), partial(create, examples=True), "primary"),
+            button(tr("New empty project"), partial(create, examples=False)),
+            button(tr("Open a folder"), lambda: start(shell.choose_project(self))),
             "stretch",
             margins=(0, 14, 0, 4),
             gap=10,
         )
         about = label(
-            "Draw an agent, run it, and keep it in git as YAML. The examples need no key.", "muted", size=14
+            tr("Draw an agent, run it, and keep it in git as YAML. The examples need no key."),
+            "muted",
+            size=14,
         )
-        heading = label("RECENT", "muted", size=11, bold=True)
+        heading = label(tr("RECENT"), "muted", size=11, bold=True)
         name, offer = label("Plait", "accent", size=30, bold=True), row(with_ci, margins=(0, 0, 0, 18))
         self.setLayout(column(name, about, choices, offer, heading, self.recent, margins=44))
         self.toast = Toast(self)

@@ -15,6 +15,7 @@ from plait.editor.canvas.ghosts import Ghosts, summary_of
 from plait.editor.canvas.wires import Wire
 from plait.editor.kit.icons import draw_icon
 from plait.editor.kit.theme import font, theme
+from plait_engine.language import tr
 
 # Below the first scale a card shows only its title, mark and ports, and below the second only its colour.
 NEAR, FAR = 0.56, 0.36
@@ -238,7 +239,7 @@ class Artist:
             self._write(box.key, box.x + 12, box.y + PORT_Y, box.w - 22, theme["muted"], 14, bold=True)
             if self.scale >= NEAR:
                 self._write(summary_of(box), box.x + 12, box.y + HEADER + 4, box.w - 22, theme["faint"])
-            self._write("removed", box.x + 12, box.y + HEADER + 2 + ROW, box.w - 22, theme["bad"])
+            self._write(tr("removed"), box.x + 12, box.y + HEADER + 2 + ROW, box.w - 22, theme["bad"])
 
     def _card_words(self, box: Box, face: Face) -> None:
         if box.shape == "note":
@@ -302,7 +303,7 @@ class Artist:
             self.painter.setPen(theme["text" if face.summary else "faint"])
             inside = self.camera.transform.mapRect(box.rect.adjusted(12, 10, -12, -8))
             self.painter.drawText(
-                inside, Qt.TextFlag.TextWordWrap, face.summary or "Write the note in the inspector."
+                inside, Qt.TextFlag.TextWordWrap, face.summary or tr("Write the note in the inspector.")
             )
 
     def _frame_front(self, box: Box, face: Face) -> None:
@@ -326,7 +327,7 @@ class Artist:
                 to_left=True,
             )
         if not box.children:
-            self._write("Drop nodes here", box.x + 24, box.y + HEADER + 40, box.w - 48, theme["faint"])
+            self._write(tr("Drop nodes here"), box.x + 24, box.y + HEADER + 40, box.w - 48, theme["faint"])
 
 
 class Outline:

@@ -19,6 +19,7 @@ from plait.editor.kit.lists import Row
 from plait.editor.kit.picker import Picker
 from plait_engine.document.layout import Layout
 from plait_engine.errors import Invalid
+from plait_engine.language import counted, tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Link
 
@@ -32,9 +33,8 @@ class Commands:
     def _nodes(self, least: int = 1) -> list[Box]:
         boxes = [box for box in self.board.outermost() if box.planned]
         if len(boxes) < least:
-            raise Invalid.because(
-                "nothing-selected", f"Select {'a node' if least == 1 else f'{least} or more nodes'} first."
-            )
+            words = counted(least, tr("Select a node first."), tr("Select {n} or more nodes first."))
+            raise Invalid.because("nothing-selected", words)
         return boxes
 
     def _pointer(self) -> QPointF | None:
@@ -50,7 +50,7 @@ class Commands:
         return Row(face.title, face.summary if detail is None else detail, face.glyph, face.hue, choose)
 
     def _with_port(self, box: Box, then: Callable[[Port], object], *, errors: bool) -> None:
-        labels = {None: "its value", ERROR_ROUTE: "error"} | dict(box.rows)
+        labels = {None: tr("its value"), ERROR_ROUTE: "error"} | dict(box.rows)
         ports = [name for name in box.port_names() if errors or name != ERROR_ROUTE]
         if len(ports) == 1:
             then(Port(box.key, ports[0]))
@@ -60,7 +60,7 @@ class Commands:
             Row(labels[name], "", "ray-start-arrow", choose=partial(then, Port(box.key, name)))
             for name in ports
         ]
-        Picker(self.view, f"From which port of {box.key}?", rows)
+        Picker(self.view, tr("From which port of {node}?", node=box.key), rows)
 
     def add(self) -> None:
         """After the selected node, if there is just one."""
@@ -83,7 +83,7 @@ class Commands:
                 box for box in self.view.diagram.boxes.values() if box.entrance and box.key != port.node
             )
             rows = [self._row(box, partial(self._connect, port, box.key)) for box in targets]
-            Picker(self.view, f"Connect {port.node} to…", rows)
+            Picker(self.view, tr("Connect {node} to…", node=port.node), rows)
 
         sources = [box for box in self.board.selected() if box.port_names()] or self._nodes()
         self._with_port(sources[0], choose_target, errors=True)
@@ -98,7 +98,7 @@ class Commands:
             Row(f"{link.source} → {link.target}", link.field, "close", choose=partial(self._cut, [link]))
             for link in links
         ]
-        Picker(self.view, "Delete which wire?", rows)
+        Picker(self.view, tr("Delete which wire?"), rows)
 
     def _cut(self, links: list[Link]) -> None:
         self.sheet.edit(lambda plan: editing.disconnect(plan, links))
@@ -143,13 +143,13 @@ class Commands:
 
         def row(new: str) -> Row:
             return Row(
-                f"Rename to {new}",
+                tr("Rename to {name}", name=new),
                 "",
                 "rename-box",
                 choose=lambda: self.sheet.edit(lambda p: editing.rename(p, old, new)),
             )
 
-        query = Picker(self.view, f"A new name for {old}", [], typed=row).query
+        query = Picker(self.view, tr("A new name for {name}", name=old), [], typed=row).query
         query.setText(old)
         query.selectAll()
 
@@ -164,13 +164,13 @@ class Commands:
         def row(name: str) -> Row:
             file = name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml"
             return Row(
-                f"Extract to {file}",
-                "beside this file",
+                tr("Extract to {file}", file=file),
+                tr("beside this file"),
                 "sitemap",
                 choose=lambda: self.editor.extract(boxes, file),
             )
 
-        Picker(self.view, "A name for the new workflow", [], typed=row)
+        Picker(self.view, tr("A name for the new workflow"), [], typed=row)
 
     def move_to_frame(self) -> None:
         boxes, diagram = self._nodes(), self.view.diagram
@@ -188,13 +188,15 @@ class Commands:
 
         rows = [self._row(frame, partial(move, frame)) for frame in diagram.frames if frame not in moving]
         Picker(
-            self.view, "Move into…", [Row("The top level", "", "export", choose=partial(move, None)), *rows]
+            self.view,
+            tr("Move into…"),
+            [Row(tr("The top level"), "", "export", choose=partial(move, None)), *rows],
         )
 
     def fold(self) -> None:
         frames = [box if box.shape == "frame" else box.parent for box in self._nodes()]
         if not any(frames):
-            raise Invalid.because("nothing-selected", "Select a loop or a parallel first.")
+            raise Invalid.because("nothing-selected", tr("Select a loop or a parallel first."))
         self.editor.fold([frame for frame in dict.fromkeys(frames) if frame])
 
     def align(self, edge: str) -> None:
@@ -203,7 +205,7 @@ class Commands:
         shifts = {box: getattr(whole, edge)() - getattr(box.rect, edge)() for box in boxes}
         across = edge in ("left", "right")
         self.editor.move(
-            {box: QPointF(by, 0) if across else QPointF(0, by) for box, by in shifts.items()}, "Align"
+            {box: QPointF(by, 0) if across else QPointF(0, by) for box, by in shifts.items()}, tr("Align")
         )
 
     def distribute(self) -> None:
@@ -219,12 +221,12 @@ class Commands:
         for (start, size), box in spans:
             shifts[box] = QPointF(edge - start, 0) if across else QPointF(0, edge - start)
             edge += size + gap
-        self.editor.move(shifts, "Distribute")
+        self.editor.move(shifts, tr("Distribute"))
 
     def tidy(self) -> None:
         places = tidy(Diagram(self.sheet.plan, ()), self.sheet.layout)
         self.sheet.arrange(
-            "Tidy", {key: place for key, place in places.items() if key in self.view.diagram.boxes}
+            tr("Tidy"), {key: place for key, place in places.items() if key in self.view.diagram.boxes}
         )
         self.view.fit()
 

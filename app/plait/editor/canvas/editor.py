@@ -25,6 +25,7 @@ from plait.editor.kit.catalog import type_rows
 from plait.editor.kit.picker import Picker
 from plait_engine.document.layout import NOTE, Layout, Place
 from plait_engine.fields import Shown, id_list
+from plait_engine.language import tr
 from plait_engine.node import Node, marked
 from plait_engine.planning import Plan
 from plait_engine.values import Json
@@ -44,7 +45,10 @@ class GraphEditor:
     ) -> None:
         near = self.view.camera.to_view(point or self.view.seen.center()).toPoint()
         Picker(
-            self.view, "Add a node", type_rows(lambda name: self.add(name, point, port=port, wire=wire)), near
+            self.view,
+            tr("Add a node"),
+            type_rows(lambda name: self.add(name, point, port=port, wire=wire)),
+            near,
         )
 
     def add(
@@ -150,13 +154,13 @@ class GraphEditor:
                 moved = {box.key: self.board.shifted(box, by, box.parent) for box, by in shifts.items()}
                 self.sheet.amend(self.board.with_places(moved))
 
-    def move(self, shifts: Mapping[Box, QPointF], label: str = "Move", merge: object = None) -> None:
+    def move(self, shifts: Mapping[Box, QPointF], label: str = "", merge: object = None) -> None:
         self.view.camera.fitted = False
         moved = {
             box.key: self.board.shifted(box, by, box.parent) for box, by in shifts.items() if not by.isNull()
         }
         if moved:
-            self.sheet.arrange(label, self.board.with_places(moved), merge=merge)
+            self.sheet.arrange(label or tr("Move"), self.board.with_places(moved), merge=merge)
 
     def move_into(self, boxes: list[Box], shift: QPointF, frame: Box | None) -> None:
         moved = {box.key: self.board.shifted(box, shift, frame) for box in boxes} | self._emptied(boxes)
@@ -180,7 +184,7 @@ class GraphEditor:
         elif ids:
             self.apply(lambda plan: editing.remove_nodes(plan, ids), lambda _: self._emptied(boxes), gone)
         elif gone:
-            self.sheet.arrange("Delete note", self.board.with_places({}, gone))
+            self.sheet.arrange(tr("Delete note"), self.board.with_places({}, gone))
 
     def wrap(self, boxes: list[Box], type_name: str) -> None:
         corner = bounds_of(boxes).topLeft() - QPointF(PADDING, HEADER + 8)
@@ -225,7 +229,7 @@ class GraphEditor:
     def fold(self, frames: list[Box]) -> None:
         collapsed = not all(frame.collapsed for frame in frames)
         changes = {frame.key: replace(self.board.places[frame.key], collapsed=collapsed) for frame in frames}
-        self.sheet.arrange("Collapse" if collapsed else "Expand", self.board.with_places(changes))
+        self.sheet.arrange(tr("Collapse") if collapsed else tr("Expand"), self.board.with_places(changes))
         self._make_room([self.view.diagram.boxes[key] for key in changes])
 
     def add_note(self, point: QPointF) -> None:
@@ -236,6 +240,6 @@ class GraphEditor:
         )
         spot = free_spot(QRectF(point.x(), point.y(), *NOTE_SIZE), self.view.diagram.top)
         self.sheet.arrange(
-            "Add note", self.board.with_places({key: Place(spot.x(), spot.y(), text="")}), [key]
+            tr("Add note"), self.board.with_places({key: Place(spot.x(), spot.y(), text="")}), [key]
         )
         self.view.reveal(self.board.selected())

@@ -11,6 +11,7 @@ from plait.editor.state.overlays import Mark
 from plait.editor.state.run_view import RunView
 from plait.editor.state.sheet import Sheet
 from plait_engine.errors import Diagnostic, listed
+from plait_engine.language import tr
 from plait_engine.node import Node
 from plait_engine.planning import PlannedNode
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
@@ -41,8 +42,8 @@ class Face(NamedTuple):
 def _figures(trace: Trace, span: Span) -> str:
     """Time and cost. A scripted reply says so in place of its cost."""
     if marks := wording.marks(span):
-        return " · ".join([*[wording.SCRIPTED] * span.scripted, *marks])
-    spent = wording.SCRIPTED if span.scripted else wording.cost(span.usage) if span.usage.tokens else ""
+        return " · ".join([*[tr(wording.SCRIPTED)] * span.scripted, *marks])
+    spent = tr(wording.SCRIPTED) if span.scripted else wording.cost(span.usage) if span.usage.tokens else ""
     return " · ".join(filter(None, [wording.duration(wording.elapsed(trace, span)), spent]))
 
 
@@ -91,14 +92,14 @@ class Faces:
 
     def _other(self, box: Box) -> Face:
         if box.key == TRIGGER:
-            return Face("Inputs", "import", "grey", "" if box.rows else "none yet")
+            return Face(tr("Inputs"), "import", "grey", "" if box.rows else tr("none yet"))
         if box.key == OUTPUTS:
-            return Face("Outputs", "export", "grey", "" if box.rows else "the last nodes' values")
+            return Face(tr("Outputs"), "export", "grey", "" if box.rows else tr("the last nodes' values"))
         return Face("", "note", "amber", self.sheet.layout[box.key].text or "")
 
     def _node(self, planned: PlannedNode) -> Face:
         kind = planned.reading.node_type or Node
-        summary = " · ".join(kind.summary(planned.data)) if kind is not Node else "unknown type"
+        summary = " · ".join(kind.summary(planned.data)) if kind is not Node else tr("unknown type")
         face = Face(
             planned.id,
             kind.icon,
@@ -109,7 +110,7 @@ class Faces:
         )
         if planned.guards:
             face = face._replace(
-                state=(f"guarded by {listed(sorted(planned.guards))}", "muted"),
+                state=(tr("guarded by {guards}", guards=listed(sorted(planned.guards))), "muted"),
                 mark=("shield-lock-outline", "amber"),
             )
         elif note := planned.data.get("description"):
@@ -130,8 +131,8 @@ class Faces:
     def _badge(self, key: str) -> tuple[str, str] | None:
         marks = [
             *([self._changes[key][:2]] if key in self._changes else ()),
-            *[("pinned", "pink")] * (key in self.sheet.pins),
-            *[("stale", "warn")] * (key in self._stale),
+            *[(tr("pinned"), "pink")] * (key in self.sheet.pins),
+            *[(tr("stale"), "warn")] * (key in self._stale),
             *(mark[:2] for mark in self._marks.get(key, ())),
         ]
         return (" · ".join(words for words, _ in marks), marks[0][1]) if marks else None
@@ -142,16 +143,16 @@ class Faces:
         status, end = self.run.status_of(span), span.end
         words, tone = _figures(trace, span), "muted"
         if status == "waiting":
-            words, tone = "waiting" if self.run.exported else "waiting for you", "warn"
+            words, tone = tr("waiting") if self.run.exported else tr("waiting for you"), "warn"
         elif status == "paused":
-            words, tone = "paused here", "accent"
+            words, tone = tr("paused here"), "accent"
         elif status == "running":
             streamed = "".join((span.streamed or [])[-12:])
-            words, tone = wording.SCRIPTED + ": " if span.scripted else "", "accent"
-            words += " ".join(streamed.split())[-26:] or "running"
+            words, tone = tr(wording.SCRIPTED) + ": " if span.scripted else "", "accent"
+            words += " ".join(streamed.split())[-26:] or tr("running")
         elif status != "succeeded":
             reason = f": {excerpt(end.note)}" if end and end.note else ""
-            words, tone = status + reason, "bad" if status == "failed" else "muted"
+            words, tone = wording.status(status) + reason, "bad" if status == "failed" else "muted"
         mark = STATUS_LOOKS[status]
         if status == "succeeded" and end and end.note:
             words, tone, mark = excerpt(end.note), "warn", SEVERITY_LOOKS["warning"]
@@ -162,7 +163,9 @@ class Faces:
             border="edge" if span.children and status != "failed" else _BORDERS.get(status, "edge"),
             dim=status in ("skipped", "cancelled"),
             taken=end.route if end else None,
-            stepper="" if shown is None else f"{shown + 1} of {_count_of(span)}",
+            stepper=""
+            if shown is None
+            else tr("{number} of {count}", number=shown + 1, count=_count_of(span)),
         )
 
     def _flagged(self, box: Box, face: Face) -> Face:
@@ -199,7 +202,11 @@ class Faces:
                 "" if lines else face.state[0],
                 str(box.planned.data.get("description") or ""),
             ]
-            lines += [f"It can run only once {listed(sorted(guards))} has approved."] if guards else []
+            lines += (
+                [tr("It can run only once {guards} has approved.", guards=listed(sorted(guards)))]
+                if guards
+                else []
+            )
         lines += [self._changes[box.key].tip] if box.key in self._changes else []
         lines += (mark.tip for mark in (*self._marks.get(box.key, ()), *dict(self[box].ports).values()))
         return "\n".join(dict.fromkeys(filter(None, lines)))

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QWidget
 from plait.editor.canvas.camera import Camera
 from plait.editor.canvas.view import View
 from plait.editor.kit.theme import theme
+from plait_engine.language import tr
 
 
 class Minimap(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.view, self.camera, self.picture = view, Camera(), QPixmap()
-        self.setAccessibleName("Minimap")
+        self.setAccessibleName(tr("Minimap"))
         self.setFixedSize(156, 96)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         # It can lag a moment behind the typing.

@@ -13,6 +13,7 @@ from plait.editor.canvas.view import Gesture, View, draw_chip, outline_boxes
 from plait.editor.canvas.wires import Wire, curve
 from plait.editor.kit.theme import theme
 from plait.editor.state.preferences import preferences
+from plait_engine.language import tr
 from plait_engine.planning.plan import TRIGGER
 
 ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -197,7 +198,11 @@ class MoveBoxes(Gesture):
         painter.drawPixmap(camera.to_view(self.area.topLeft() + self.shift).toPoint(), self.picture)
         home = self.boxes[0].parent
         if isinstance(self.view.aim, Wire):
-            draw_chip(painter, self.view, self.pointer, "Insert on this wire", "accent")
+            draw_chip(painter, self.view, self.pointer, tr("Insert on this wire"), "accent")
         elif self.into is not home:
-            words = f"Move into {self.into.key}" if self.into else f"Move out of {home.key if home else ''}"
+            words = (
+                tr("Move into {frame}", frame=self.into.key)
+                if self.into
+                else tr("Move out of {frame}", frame=home.key if home else "")
+            )
             draw_chip(painter, self.view, self.pointer, words, "accent")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from plait.editor.kit.widgets import Badge, button, label, restyle, row, tip
 from plait.editor.state.overlays import Review
-from plait.wording import count
+from plait_engine.language import counted, tr
 from plait_engine.values import excerpt
 
 _MARGIN = 10
@@ -18,10 +18,10 @@ class ReviewNotice(QFrame):
         super().__init__(canvas)
         self._canvas = canvas
         self.setObjectName("float")
-        self.setAccessibleName("Changes on the canvas")
+        self.setAccessibleName(tr("Changes on the canvas"))
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.badge, self.words = Badge(16, tile=False), label(size=12)
-        self.link = button("Review", open_review, "link")
+        self.link = button(tr("Review"), open_review, "link")
         self.setLayout(row(self.badge, self.words, self.link, margins=(10, 4, 10, 4), gap=8))
 
     def show_review(self, review: Review | None) -> None:
@@ -29,9 +29,11 @@ class ReviewNotice(QFrame):
             self.hide()
             return
         risks, base = review.risks, excerpt(review.base, 40)
-        text = f"{count(review.changes, 'change')} since {base}"
+        changes = counted(review.changes, tr("{n:,} change"), tr("{n:,} changes"))
+        text = tr("{changes} since {base}", changes=changes, base=base)
         if risks:
-            text = f"{count(len(risks), 'safety risk')} since {base}: {excerpt(risks[0], 200)}"
+            number = counted(len(risks), tr("{n:,} safety risk"), tr("{n:,} safety risks"))
+            text = tr("{risks} since {base}: {first}", risks=number, base=base, first=excerpt(risks[0], 200))
         room = self._canvas.width() - 2 * _MARGIN - 120
         self.words.setText(self.words.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
         restyle(self.words, "tone", "bad" if risks else "muted")

@@ -29,6 +29,7 @@ from plait.editor.kit.catalog import NODE_MIME
 from plait.editor.kit.theme import theme
 from plait.editor.kit.widgets import button, framed, row, tool
 from plait.editor.state.sheet import Sheet
+from plait_engine.language import tr
 from plait_engine.values import from_json
 
 ZOOM_STEP = 1.25
@@ -57,10 +58,10 @@ class Canvas(View):
         self.percent = button("100%", lambda: self.zoom(1), "flat")
         self.percent.setFixedWidth(54)
         tools = (
-            tool("minus", "Zoom out", lambda: self.zoom(self.camera.scale / ZOOM_STEP)),
-            tool("plus", "Zoom in", lambda: self.zoom(self.camera.scale * ZOOM_STEP)),
-            tool("fit-to-screen-outline", "Fit", self.fit),
-            tool("sitemap-outline", "Tidy the layout", self.commands.tidy),
+            tool("minus", tr("Zoom out"), lambda: self.zoom(self.camera.scale / ZOOM_STEP)),
+            tool("plus", tr("Zoom in"), lambda: self.zoom(self.camera.scale * ZOOM_STEP)),
+            tool("fit-to-screen-outline", tr("Fit"), self.fit),
+            tool("sitemap-outline", tr("Tidy the layout"), self.commands.tidy),
         )
         self.bar = framed(row(*tools, self.percent, margins=(6, 2, 2, 2), gap=2), "float")
         self.bar.setParent(self)

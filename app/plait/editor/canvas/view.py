@@ -24,10 +24,11 @@ from plait.editor.canvas.wires import Wire
 from plait.editor.kit.icons import draw_icon
 from plait.editor.kit.theme import font, theme
 from plait.editor.kit.widgets import tip
+from plait_engine.language import sayable, tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Link
 
-_EMPTY = "Drag a node here from the palette,\nor double-click to search for one."
+_EMPTY = sayable("Drag a node here from the palette,\nor double-click to search for one.")
 
 
 class Gesture:
@@ -58,7 +59,7 @@ class View(QWidget):
         self.links: list[Link] = []
         self.hovered: Box | None = None
         self.aim: Box | Wire | None = None
-        self.setAccessibleName("Canvas")
+        self.setAccessibleName(tr("Canvas"))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -185,7 +186,7 @@ class View(QWidget):
             elif not self.sheet.plan.nodes:
                 painter.setPen(theme["faint"])
                 painter.setFont(font(14))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr(_EMPTY))
 
     def _draw_selection(self, painter: QPainter) -> None:
         shown = self.diagram.within(

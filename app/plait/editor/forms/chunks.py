@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextBrowser, QTextEdit, 
 
 from plait.editor.kit.theme import font, theme
 from plait.editor.kit.widgets import column, tip
+from plait_engine.language import tr
 from plait_engine.values import Json
 from plait_resources.knowledge.results import Chunk, Hit
 
@@ -46,13 +47,13 @@ def _style(token: str, size: int = 13) -> QTextCharFormat:
 class ChunkView(QTextBrowser):
     """It grows with its content up to `tallest` pixels, and then scrolls. With None, it fills its place."""
 
-    def __init__(self, root: Path, name: str = "Chunks", tallest: int | None = 420) -> None:
+    def __init__(self, root: Path, name: str = "", tallest: int | None = 420) -> None:
         super().__init__()
         self.root, self.tallest, self.encoding = root, tallest, "utf-8"
         self.chunks: Sequence[Chunk] = ()
         self.query = ""
         self.setObjectName("field")
-        self.setAccessibleName(name)
+        self.setAccessibleName(name or tr("Chunks"))
         self.setOpenLinks(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.anchorClicked.connect(lambda link: self.open_source(self.chunks[int(link.fragment())]))
@@ -82,7 +83,7 @@ class ChunkView(QTextBrowser):
                 apart.setTopMargin(12)
                 cursor.insertBlock(apart)
             if room <= 0:
-                cursor.insertText(f"The first {index} chunks are shown.", _style("faint", 12))
+                cursor.insertText(tr("The first {count} chunks are shown.", count=index), _style("faint", 12))
                 break
             room -= len(chunk.text) + 200
             self._write(cursor, index, chunk)
@@ -121,7 +122,7 @@ class ChunkView(QTextBrowser):
             else:
                 SourceWindow(self, _text_of(path, self.encoding), chunk).show()
         except (OSError, ValueError):
-            words = f"{chunk.source} cannot be opened. It may have been moved or deleted."
+            words = tr("{file} cannot be opened. It may have been moved or deleted.", file=chunk.source)
             QToolTip.showText(self.mapToGlobal(self.cursorRect().center()), tip(words), self)
 
 
@@ -139,7 +140,7 @@ class SourceWindow(QDialog):
         self.page = QPlainTextEdit("\n".join(lines), readOnly=True)
         self.page.setObjectName("source")
         self.page.setFont(font(13, mono=True))
-        self.page.setAccessibleName("Source")
+        self.page.setAccessibleName(tr("Source"))
         self.setLayout(column(self.page))
         own, lit = set(chunk.text.split("\n")), list[QTextEdit.ExtraSelection]()
         for number in range(line - first, len(lines)) if chunk.line else ():

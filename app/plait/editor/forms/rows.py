@@ -9,9 +9,19 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from plait.editor.forms.base import Editor, OnChange, labelled, with_key
 from plait.editor.kit.widgets import button, clear, line_edit, row, tip, tool
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json
 
 _PAGE = 30
+# noun: the words of the button that adds one, and its accessible name
+_ADDING = {
+    "item": (sayable("Add item"), sayable("Add item to {name}")),
+    "field": (sayable("Add field"), sayable("Add field to {name}")),
+    "param": (sayable("Add param"), sayable("Add param to {name}")),
+    "route": (sayable("Add route"), sayable("Add route to {name}")),
+    "input": (sayable("Add input"), sayable("Add input to {name}")),
+    "output": (sayable("Add output"), sayable("Add output to {name}")),
+}
 Key = str | int
 
 
@@ -65,10 +75,10 @@ class Rows(Editor):
             made = labelled(key, editor, self.fixed[key][0])
             made.setToolTip(tip(self.fixed[key][1]))
             return made
-        remove = tool("close", f"Remove {key}", partial(self._remove, key))
+        remove = tool("close", tr("Remove {name}", name=key), partial(self._remove, key))
         if isinstance(key, int):
             return labelled(f"[{key}]", editor, "", remove)
-        name = self.names[key] = line_edit(f"Name of {key}", text=key)
+        name = self.names[key] = line_edit(tr("Name of {name}", name=key), text=key)
         name.setObjectName("quiet")
         name.setCursorPosition(0)
         name.editingFinished.connect(partial(self._named, key, name))
@@ -77,11 +87,15 @@ class Rows(Editor):
     def _footer(self, hidden: int) -> None:
         if hidden:
             self.parts.addLayout(
-                row(button(f"Show more of the other {hidden:,}", self._more, "link"), "stretch")
+                row(
+                    button(tr("Show more of the other {count:,}", count=hidden), self._more, "link"),
+                    "stretch",
+                )
             )
         elif self.fresh is not UNSET:
-            add = button(f"Add {self.noun}", self._add, "link", "plus", "accent")
-            add.setAccessibleName(f"Add {self.noun} to {self.name}")
+            words, name = _ADDING[self.noun]
+            add = button(tr(words), self._add, "link", "plus", "accent")
+            add.setAccessibleName(tr(name, name=self.name))
             self.parts.addLayout(row(add, "stretch"))
 
     def _more(self) -> None:

@@ -8,13 +8,14 @@ from plait.editor.forms.rows import Key, Rows
 from plait.editor.forms.shapes import Schema, listed_in, properties_of, simplified
 from plait.editor.forms.value import ValueEditor
 from plait.editor.kit.icons import icon
-from plait.editor.kit.widgets import Choice, clear, column, framed, row, tool
+from plait.editor.kit.widgets import Choice, WordedChoice, clear, column, framed, row, tool
+from plait_engine.language import sayable, tr
 from plait_engine.schemas import TYPES
 from plait_engine.values import Json, as_text
 
 _ANY = "any"
 _STRUCTURE = ("type", "properties", "required", "items")
-_TEXT_ONLY, _ANY_JSON, _WITH_SCHEMA = "Text", "Any JSON", "JSON with a schema"
+_TEXT_ONLY, _ANY_JSON, _WITH_SCHEMA = sayable("Text"), sayable("Any JSON"), sayable("JSON with a schema")
 
 
 class SchemaEditor(Editor):
@@ -23,9 +24,9 @@ class SchemaEditor(Editor):
     def __init__(self, name: str, on_change: OnChange, *, short: bool = False) -> None:
         super().__init__(name, on_change)
         self.short = short
-        self.choice = Choice(f"Type of {name}")
+        self.choice = Choice(tr("Type of {name}", name=name))
         self.choice.textActivated.connect(self._retype)
-        self.more = tool("dots-horizontal", f"More about {name}", self.draw)
+        self.more = tool("dots-horizontal", tr("More about {name}", name=name), self.draw)
         self.more.setCheckable(True)
         self.first_line = row(self.choice, self.more)
         self.first_line.setStretch(0, 1)
@@ -55,9 +56,11 @@ class SchemaEditor(Editor):
         if declared == "object":
             self._nest(self._fields())
         elif declared == "array":
-            items = SchemaEditor(f"items of {self.name}", lambda value: self._set("items", value or UNSET))
+            items = SchemaEditor(
+                tr("items of {name}", name=self.name), lambda value: self._set("items", value or UNSET)
+            )
             items.show_value(schema.get("items", {}))
-            self._nest(labelled("each item", items))
+            self._nest(labelled(tr("each item"), items))
 
     def _nest(self, widget: QWidget) -> None:
         self.inside.addWidget(framed(column(widget, margins=(8, 0, 0, 0)), "nested"))
@@ -89,8 +92,8 @@ class SchemaEditor(Editor):
 
     def _fields(self) -> Editor:
         def make(key: Key, on_change: OnChange) -> Editor:
-            editor, needed = SchemaEditor(f"{self.name}.{key}", on_change), QCheckBox("required")
-            needed.setAccessibleName(f"{self.name}.{key} is required")
+            editor, needed = SchemaEditor(f"{self.name}.{key}", on_change), QCheckBox(tr("required"))
+            needed.setAccessibleName(tr("{name} is required", name=f"{self.name}.{key}"))
             needed.setChecked(key in listed_in(self.schema, "required"))
             needed.clicked.connect(lambda: self._require(key, needed.isChecked()))
             editor.first_line.insertWidget(1, needed)
@@ -127,9 +130,9 @@ class OutputSchemaEditor(Editor):
         values = {_TEXT_ONLY: UNSET, _ANY_JSON: "json", _WITH_SCHEMA: {"type": "object"}}
         has_schema = isinstance(self.value, dict)
         shown = _WITH_SCHEMA if has_schema else _ANY_JSON if self.value == "json" else _TEXT_ONLY
-        choice = Choice(self.name, values)
-        choice.setCurrentText(shown)
-        choice.textActivated.connect(lambda words: None if words == shown else self.replace(values[words]))
+        choice = WordedChoice(self.name, values)
+        choice.choose(shown)
+        choice.activated.connect(lambda: None if choice.key == shown else self.replace(values[choice.key]))
         self.parts.addWidget(choice)
         if has_schema:
             editor = SchemaEditor(self.name, self.put)

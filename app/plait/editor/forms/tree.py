@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from plait_engine.language import tr
 from plait_engine.values import Json, as_text, to_json
 
 Path = tuple[str | int, ...]
@@ -55,7 +56,7 @@ class Outline:
         shown = TEXT_PAGE * self.pages.get(path, 1)
         yield from (Line(indent + part, path) for part in text[:shown].replace("\u2029", "\n").splitlines())
         if len(text) > shown:
-            yield Line(f"{indent}… {len(text) - shown:,} more characters", path, "more")
+            yield Line(indent + tr("… {count:,} more characters", count=len(text) - shown), path, "more")
 
     def _branch(self, value: Json, path: Path, budget: list[int]) -> Iterator[Line]:
         """Branches start open until `budget` is used up."""
@@ -81,7 +82,7 @@ class Outline:
                     self._text(part, here, indent + "  ") if is_long else self._branch(part, here, budget)
                 )
         if len(value) > shown:
-            yield Line(f"{indent}… {len(value) - shown:,} more", path, "more")
+            yield Line(indent + tr("… {count:,} more", count=len(value) - shown), path, "more")
 
 
 def _one_line(text: str) -> str:

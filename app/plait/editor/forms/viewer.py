@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QSyntaxHighlighter
 from plait.editor.forms.tree import MOST_MATCHES, Line, Outline, matches_in
 from plait.editor.kit.text import TextField, coloured, units
 from plait.editor.kit.theme import theme
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 
@@ -65,8 +66,8 @@ class ValueView(TextField):
 
     async def _find(self, value: Json, query: str) -> None:
         found = await asyncio.to_thread(lambda: list(islice(matches_in(value, query), MOST_MATCHES)))
-        rest = [Line("… and perhaps more", lead=99)] * (len(found) == MOST_MATCHES)
-        self._write(found + rest or [Line("no match", lead=99)])
+        rest = [Line(tr("… and perhaps more"), lead=99)] * (len(found) == MOST_MATCHES)
+        self._write(found + rest or [Line(tr("no match"), lead=99)])
 
     def _write(self, lines: list[Line]) -> None:
         self.lines, scrolled = lines, self.verticalScrollBar().value()

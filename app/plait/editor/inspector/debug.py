@@ -22,6 +22,7 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import PlaitError
 from plait_engine.events import Paused
+from plait_engine.language import tr
 from plait_engine.values import Json, equal
 
 _RUNNING = ("Run to here", "Run this node alone", "Re-run from here", "Re-run with another model…")
@@ -32,24 +33,24 @@ class DebugPage(QWidget):
         super().__init__()
         assert subject.planned is not None
         self.sheet, self.node, self.debugging = subject.sheet, subject.planned.id, subject.workspace.debugging
-        self.stops, self.is_pinned = QCheckBox("Pause before this node"), QCheckBox("Pin its output")
+        self.stops, self.is_pinned = QCheckBox(tr("Pause before this node")), QCheckBox(tr("Pin its output"))
         for box in (self.stops, self.is_pinned):
             box.setAccessibleName(box.text())
             box.setMaximumWidth(box.sizeHint().width())
-        self.condition = line_edit("Condition", "only if, such as index == 2")
+        self.condition = line_edit(tr("Condition"), tr("only if, such as index == 2"))
         self._store = Paced(self, lambda: self._attempt(self._pin), 200)
-        self.pin = ValueEditor("Pinned output", lambda _: self._store.request())
-        self.pin_row = labelled("in place of running it", self.pin)
+        self.pin = ValueEditor(tr("Pinned output"), lambda _: self._store.request())
+        self.pin_row = labelled(tr("in place of running it"), self.pin)
         refusal = why_not_pinnable(subject.planned)
         self.is_pinned.setEnabled(refusal is None)
         about = label(
-            refusal or "A pin is kept outside the file, and only runs in the editor see it.",
+            refusal or tr("A pin is kept outside the file, and only runs in the editor see it."),
             "faint",
             size=12,
             wrap=True,
         )
         self.fault = label("", "bad", size=12, wrap=True)
-        links = (row(button(title, commands[title].trigger, "link"), "stretch") for title in _RUNNING)
+        links = (row(button(tr(title), commands[title].trigger, "link"), "stretch") for title in _RUNNING)
         parts = (
             self.stops,
             self.condition,
@@ -104,33 +105,37 @@ class DebugPage(QWidget):
 
 class PausedCard(Card):
     def __init__(self, workspace: Workspace, sheet: Sheet, paused: Paused) -> None:
-        verb = "Failed at" if paused.reason == "failure" else "Paused before"
-        super().__init__(f"{verb} {paused.path}", "debug-step-into", "accent", "form")
+        title = (
+            tr("Failed at {node}", node=paused.path)
+            if paused.reason == "failure"
+            else tr("Paused before {node}", node=paused.path)
+        )
+        super().__init__(title, "debug-step-into", "accent", "form")
         self.workspace, self.view, self.paused = workspace, sheet.run, paused
         if paused.error:
-            self.content.addWidget(viewer("Why it paused", paused.error, 5))
+            self.content.addWidget(viewer(tr("Why it paused"), paused.error, 5))
         fields = paused.input if isinstance(paused.input, dict) else {}
         schema = {"type": "object", "properties": {key: {} for key in fields}, "additionalProperties": False}
         self.run_id, self._key = sheet.run.run_id, (sheet.run.run_id, paused.path, paused.at)
         self.editor = ValueEditor("input", self._edited, schema, bare=True)
         self.editor.show_value(workspace.runner.typed.get(self._key, (fields, ""))[0])
         self.others = label("", "warn", size=12, wrap=True)
-        self.next = button("Next", self._turn, "link")
-        self.next.setAccessibleName("Next paused node")
+        self.next = button(tr("Next"), self._turn, "link")
+        self.next.setAccessibleName(tr("Next paused node"))
         self.content.addLayout(row(self.others, self.next))
         self.content.addWidget(self.editor)
         self.expression, self.result = (
-            line_edit("Evaluate", "Evaluate, such as len(item)"),
-            ValueView("Result", 6),
+            line_edit(tr("Evaluate"), tr("Evaluate, such as len(item)")),
+            ValueView(tr("Result"), 6),
         )
         self.expression.returnPressed.connect(lambda: workspace.tasks.start(self._evaluate()))
         self.footer.insertWidget(0, self.expression)
         self.footer.insertWidget(1, self.result)
         self.result.hide()
         for title, look, act in (
-            ("Continue", "primary", Debugger.resume),
-            ("Step", "", lambda debugger: debugger.step(paused.path)),
-            ("Step over", "", lambda debugger: debugger.step(paused.path, over=True)),
+            (tr("Continue"), "primary", Debugger.resume),
+            (tr("Step"), "", lambda debugger: debugger.step(paused.path)),
+            (tr("Step over"), "", lambda debugger: debugger.step(paused.path, over=True)),
         ):
             self.buttons.addWidget(button(title, partial(self.go_on, act), look))
 
@@ -143,8 +148,8 @@ class PausedCard(Card):
 
     def follow(self, sheet: Sheet) -> None:
         count, is_edited = len(self._paths()), self.view.plan and self.view.plan.document.text != sheet.text
-        words = [f"{count} nodes are paused: Continue lets them all go."] * (count > 1)
-        self.others.setText(" ".join(words + ["Your edits are not in this run."] * bool(is_edited)))
+        words = [tr("{count} nodes are paused: Continue lets them all go.", count=count)] * (count > 1)
+        self.others.setText(" ".join(words + [tr("Your edits are not in this run.")] * bool(is_edited)))
         self.others.setVisible(bool(self.others.text()))
         self.next.setVisible(count > 1)
 

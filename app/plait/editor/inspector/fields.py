@@ -18,8 +18,18 @@ from plait.editor.kit.picker import Picker
 from plait.editor.kit.text import TextField
 from plait.editor.kit.widgets import button, clear, label, row, tool
 from plait_engine.fields import id_list
+from plait_engine.language import sayable, tr
 from plait_engine.node import ERROR_ROUTE
 from plait_engine.values import Json, as_text, excerpt
+
+_PROMPTS = {
+    "model": sayable("Choose a model"),
+    "provider": sayable("Choose a provider"),
+    "tool": sayable("Choose a tool"),
+    "knowledge": sayable("Choose a knowledge base"),
+    "file": sayable("Choose a file"),
+    "skill": sayable("Choose a skill"),
+}
 
 
 def _below(widget: QWidget) -> QPoint:
@@ -29,7 +39,7 @@ def _below(widget: QWidget) -> QPoint:
 def _offer_choices(anchor: QWidget, subject: Subject, widget: str, take: Callable[[str], None]) -> None:
     async def offer() -> None:
         rows = [replace(entry, choose=partial(take, entry.title)) for entry in await subject.choices(widget)]
-        Picker(anchor, f"Choose a {widget.removesuffix('s')}", rows, _below(anchor))
+        Picker(anchor, tr(_PROMPTS[widget.removesuffix("s")]), rows, _below(anchor))
 
     task = subject.workspace.tasks.start(offer())
     anchor.destroyed.connect(lambda: task.cancel())
@@ -76,7 +86,7 @@ class Pick(Line):
         super().__init__(name, on_change, None, required=required)
         self.box.setPlaceholderText("default" if widget == "model" else "")
         offer = partial(_offer_choices, self, subject, widget, self.replace)
-        self.line.addWidget(tool("chevron-down", f"Choose {name}", offer))
+        self.line.addWidget(tool("chevron-down", tr("Choose {name}", name=name), offer))
 
 
 class Ids(Editor):
@@ -86,7 +96,7 @@ class Ids(Editor):
         super().__init__(name, on_change)
         self.subject = subject
         self.parts.setSpacing(3)
-        self.controls.append(tool("plus", f"Add to {name}", self._offer))
+        self.controls.append(tool("plus", tr("Add to {name}", name=name), self._offer))
 
     def _names(self) -> list[Json]:
         names = [] if self.value is UNSET else id_list(self.value)
@@ -97,7 +107,7 @@ class Ids(Editor):
         for name in self._names():
             others = [other for other in self._names() if other != name]
             chip = button(as_text(name)[:32], partial(self.replace, others or UNSET), "chip", "close")
-            chip.setAccessibleName(f"Remove {name} from {self.name}")
+            chip.setAccessibleName(tr("Remove {node} from {name}", node=name, name=self.name))
             self.parts.addLayout(row(chip, "stretch"))
 
     def _offer(self) -> None:
@@ -105,11 +115,11 @@ class Ids(Editor):
         rows = []
         if self.name == ERROR_ROUTE:
             go_on = partial(self.replace, "continue")
-            rows.append(Row("continue", "go on without this node", "debug-step-over", choose=go_on))
+            rows.append(Row("continue", tr("go on without this node"), "debug-step-over", choose=go_on))
         for node in (node for node in self.subject.neighbours() if node.id not in names):
             kind = kind_named(node.data.get("type"))
             rows.append(Row(node.id, "", kind.icon, kind.hue, partial(self.replace, [*names, node.id])))
-        Picker(self, f"Add to {self.name}", rows, _below(self))
+        Picker(self, tr("Add to {name}", name=self.name), rows, _below(self))
 
 
 class SkillPick(Pick):

@@ -19,6 +19,7 @@ from plait.editor.inspector.prose import Program, Prose
 from plait.editor.inspector.subject import Subject
 from plait.editor.kit.widgets import Choice, Fold, clear, column, framed, label, tip
 from plait_engine import fields as markers
+from plait_engine.language import sayable, tr
 from plait_engine.node import Node, NodeField, fields_of
 from plait_engine.validation import Section, sections_in
 from plait_engine.values import Json, as_text, excerpt
@@ -49,7 +50,7 @@ def _members(annotation: Any) -> Iterator[Any]:
 
 def _group_of(field: NodeField) -> str:
     shown = field.marker(markers.Shown)
-    return shown.group if shown else "Routes" if field.marker(markers.Route) else ""
+    return shown.group if shown else sayable("Routes") if field.marker(markers.Route) else ""
 
 
 def _briefly(value: Json) -> str:
@@ -161,8 +162,8 @@ class Form(Editor):
             editor = editor_for(field, self.subject, partial(self._set, key), self.top_key or key)
             editor.show_value(self.data.get(key, UNSET))
             self.editors[key], self.faults[key] = editor, label("", "bad", size=12, wrap=True)
-            entry = labelled(key, editor, "required" * field.info.is_required())
-            entry.setToolTip(tip(field.info.description or ""))
+            entry = labelled(key, editor, tr("required") * field.info.is_required())
+            entry.setToolTip(tip(tr(field.info.description or "")))
             parts.addLayout(column(entry, self.faults[key], gap=3))
             self.faults[key].hide()
         return framed(parts)
@@ -201,14 +202,14 @@ class _Either(Editor):
         self.make, self.default = make, field.info.default
         words = [word for member in members if get_origin(member) is Literal for word in get_args(member)]
         section = next(m for m in members if isinstance(m, type) and issubclass(m, Section))
-        self.options: dict[str, Json] = {word: word for word in words} or {"off": UNSET}
-        self.nested = " and ".join(fields_of(section)) if words else "on"
+        self.options: dict[str, Json] = {word: word for word in words} or {tr("off"): UNSET}
+        self.nested = tr(" and ").join(fields_of(section)) if words else tr("on")
 
     def draw(self) -> None:
         clear(self.parts)
         is_nested = isinstance(self.value, dict)
         word = self.default if self.value is UNSET else self.value
-        shown = self.nested if is_nested else "off" if word is None else as_text(word)
+        shown = self.nested if is_nested else tr("off") if word is None else as_text(word)
         choice = Choice(self.name, dict.fromkeys([*self.options, self.nested, shown]))
         choice.setCurrentText(shown)
         choice.textActivated.connect(

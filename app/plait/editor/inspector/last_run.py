@@ -18,6 +18,7 @@ from plait.editor.kit.picker import Picker
 from plait.editor.kit.theme import STATUS_LOOKS
 from plait.editor.kit.widgets import Badge, Elided, button, clear, column, hint, label, row, search_box, tool
 from plait.editor.state.run_view import RunView
+from plait_engine.language import tr
 from plait_engine.trace import Span
 from plait_engine.values import as_text
 
@@ -34,11 +35,11 @@ class _Slot(QWidget):
         self.root = root
         self.chunks: ChunkView | None = None
         self.jump, self.block, self.query = jump, Block("", None), ""
-        self.fold, self.title = tool("chevron-down", "Fold", self._toggle), Elided()
+        self.fold, self.title = tool("chevron-down", tr("Fold"), self._toggle), Elided()
         self.is_open = True
-        self.viewer, self.makers = ValueView("Value"), row(gap=0)
+        self.viewer, self.makers = ValueView(tr("Value")), row(gap=0)
         copy = tool(
-            "content-copy", "Copy", lambda: QApplication.clipboard().setText(as_text(self.block.value, 2))
+            "content-copy", tr("Copy"), lambda: QApplication.clipboard().setText(as_text(self.block.value, 2))
         )
         heading = row(self.fold, gap=0)
         heading.addWidget(self.title, 1)
@@ -52,12 +53,12 @@ class _Slot(QWidget):
             self.is_open, self.title.tone = not block.aside, block.tone
             self.title.setText(block.title)
             self.viewer.setAccessibleName(block.title)
-            self.fold.setAccessibleName(f"Fold {block.title}")
+            self.fold.setAccessibleName(tr("Fold {title}", title=block.title))
         if old.makers != block.makers:
             clear(self.makers)
             for name, path in islice(block.makers.items(), _MOST_MAKERS):
-                link = button(f"from {name[:14]}", partial(self.jump, path), "link")
-                link.setAccessibleName(f"{block.title} from {name}")
+                link = button(tr("from {node}", node=name[:14]), partial(self.jump, path), "link")
+                link.setAccessibleName(tr("{title} from {node}", title=block.title, node=name))
                 self.makers.addWidget(link)
             if len(block.makers) > _MOST_MAKERS:
                 self.makers.addWidget(button("…", self._offer_makers, "link"))
@@ -69,7 +70,7 @@ class _Slot(QWidget):
             Row(name, path, "arrow-left", choose=partial(self.jump, path))
             for name, path in self.block.makers.items()
         ]
-        Picker(self, "Go to the node that made it", rows)
+        Picker(self, tr("Go to the node that made it"), rows)
 
     def _toggle(self) -> None:
         self.is_open = not self.is_open
@@ -90,7 +91,7 @@ class _Slot(QWidget):
         elif is_open:
             # Text is put together anew each time, and the same text must keep its folds and its selection.
             self.viewer.show_value(shown if isinstance(value, str) and value == shown else value, self.query)
-        if self.block.title.startswith("Output so far"):
+        if self.block.is_growing:
             self.viewer.verticalScrollBar().setValue(self.viewer.verticalScrollBar().maximum())
 
 
@@ -102,7 +103,7 @@ class LastRun(QWidget):
         self.root, self.jump, self.empty = root, jump, hint("")
         self.mark, self.status = Badge(16, tile=False), label(bold=True, wrap=True)
         self.figures = label("", "muted", size=12, wrap=True)
-        self.search = search_box("Search these values")
+        self.search = search_box(tr("Search these values"))
         self.tools, self.body = column(), QWidget()
         self.blocks = column(self.search, gap=6)
         self.body.setLayout(self.blocks)
@@ -123,12 +124,14 @@ class LastRun(QWidget):
         self.empty.setVisible(span is None)
         if trace is None or span is None:
             self.empty.setText(
-                "The run has not reached this node." if trace else "Press Run, and its values show here."
+                tr("The run has not reached this node.")
+                if trace
+                else tr("Press Run, and its values show here.")
             )
             return
         status = view.status_of(span)
         self.mark.show_icon(*STATUS_LOOKS[status])
-        self.status.setText(f"{span.path or 'The run'} · {status}")
+        self.status.setText(" · ".join([span.path or tr("The run"), wording.status(status)]))
         figures = wording.figures(trace, span) if span.end or not (view.live or view.moment) else ""
         self.figures.setText(figures)
         self._wanted = blocks_of(view, span)[:_MOST_BLOCKS]

@@ -34,18 +34,18 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait.folders import SETTINGS_FILE
 from plait.testing.places import is_tests_file
+from plait_engine.language import sayable, tr
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.values import excerpt
 
 _SETTINGS, _LAST_RUN, _DEBUG = range(3)
 _SHORTCUTS = (
-    ("Re-run from here", "Re-run from here"),
-    ("Run alone", "Run this node alone"),
-    ("Pin", "Pin or unpin the output"),
+    (sayable("Re-run from here"), "Re-run from here"),
+    (sayable("Run alone"), "Run this node alone"),
+    (sayable("Pin"), "Pin or unpin the output"),
 )
 # Milliseconds. A file that has just been opened shows its graph first.
 _AFTER_THE_CANVAS = 50
-_HEADINGS = {TRIGGER: ("Inputs", "import"), OUTPUTS: ("Outputs", "export")}
 
 
 class Inspector(QFrame):
@@ -53,18 +53,18 @@ class Inspector(QFrame):
         super().__init__()
         self.workspace = workspace
         self.setObjectName("panel")
-        self.setAccessibleName("Inspector")
+        self.setAccessibleName(tr("Inspector"))
         self.setMinimumWidth(280)
         self.page: Page | None = None
         self.deck = Deck(workspace)
         self.commands: Mapping[str, QAction] = {}
         self._about: object = None
         self.badge, self.kind = Badge(), label("", "muted", size=12)
-        self.name = line_edit("Node id")
+        self.name = line_edit(tr("Node id"))
         self.name.setObjectName("quiet")
         self.name.setFont(font(15, bold=True))
         self.name.editingFinished.connect(self._rename)
-        self.tabs = tab_bar("Inspector tabs", "Settings", "Last run", "Debug")
+        self.tabs = tab_bar(tr("Inspector tabs"), sayable("Settings"), sayable("Last run"), sayable("Debug"))
         self.last_run, self.settings = LastRun(workspace.root, self._jump), scrolling(hint(""))
         self.pages = QStackedWidget()
         self.pages.addWidget(self.settings)
@@ -130,14 +130,14 @@ class Inspector(QFrame):
 
     def _empty_words(self, sheet: Sheet | None) -> str:
         if sheet is None:
-            return "Open a workflow from the Project tab."
+            return tr("Open a workflow from the Project tab.")
         if is_tests_file(Path(sheet.name)):
-            return "These are a workflow's tests. The Tests tab runs them as you type."
+            return tr("These are a workflow's tests. The Tests tab runs them as you type.")
         if sheet.name == SETTINGS_FILE:
-            return "These are the project's models and servers. The Library tab adds them by form."
+            return tr("These are the project's models and servers. The Library tab adds them by form.")
         if not sheet.is_workflow:
-            return "This file is edited as YAML. Its faults show under Problems."
-        return "Several things are selected. Right-click them to align, wrap or extract them."
+            return tr("This file is edited as YAML. Its faults show under Problems.")
+        return tr("Several things are selected. Right-click them to align, wrap or extract them.")
 
     def _head(self, sheet: Sheet | None) -> None:
         key = self._key(sheet) if sheet else None
@@ -148,8 +148,9 @@ class Inspector(QFrame):
             kind = kind_named(planned.data.get("type"))
             title, glyph, hue = planned.id, kind.icon, kind.hue
         else:
-            other = ("Note", "note") if key else (sheet.title if sheet else "Plait", "sitemap")
-            (title, glyph), hue = _HEADINGS.get(key or "", other), "grey"
+            ends = {TRIGGER: (tr("Inputs"), "import"), OUTPUTS: (tr("Outputs"), "export")}
+            other = (tr("Note"), "note") if key else (sheet.title if sheet else "Plait", "sitemap")
+            (title, glyph), hue = ends.get(key or "", other), "grey"
         self.name.setText(title)
         self.name.setCursorPosition(0)
         self.badge.show_icon(glyph, hue)
@@ -212,13 +213,13 @@ class Inspector(QFrame):
         self.commands = commands
         self.shortcuts = framed(
             row(
-                *(button(words, commands[title].trigger, "link") for words, title in _SHORTCUTS),
+                *(button(tr(words), commands[title].trigger, "link") for words, title in _SHORTCUTS),
                 "stretch",
                 gap=2,
             )
         )
         self.stale = label(
-            "Stale: this node, or one before it, was edited after these values were made.",
+            tr("Stale: this node, or one before it, was edited after these values were made."),
             "warn",
             size=12,
             wrap=True,
@@ -234,7 +235,7 @@ class Inspector(QFrame):
         if self.tabs.currentIndex() == _DEBUG:
             is_node = self.page and self.page.subject.planned and not self.page.sheet.read_only
             page = DebugPage(self.page.subject, self.commands) if self.page and is_node else None
-            self.debug.setWidget(page or hint("Select a node to give it a breakpoint or a pin."))
+            self.debug.setWidget(page or hint(tr("Select a node to give it a breakpoint or a pin.")))
 
     def finish(self) -> None:
         """Takes what is still being typed, before something reads the result."""

@@ -9,6 +9,7 @@ from plait.editor.inspector.fields import Line
 from plait.editor.inspector.subject import Subject
 from plait.editor.kit.text import FILE_BOUND, TextField, viewer
 from plait.editor.kit.widgets import button, column, label, row, tool
+from plait_engine.language import tr
 
 _LONGEST_PREVIEW = 50_000
 
@@ -31,7 +32,9 @@ class Program(Line):
 
 
 def _opener(line: Line, subject: Subject) -> QToolButton:
-    return tool("arrow-expand", f"Open {line.name} in the large editor", lambda: Roomy(line, subject))
+    return tool(
+        "arrow-expand", tr("Open {name} in the large editor", name=line.name), lambda: Roomy(line, subject)
+    )
 
 
 class Roomy(QFrame):
@@ -43,21 +46,27 @@ class Roomy(QFrame):
         self.prose, self.subject = prose, subject
         self.setProperty(FILE_BOUND, True)
         self.setObjectName("float")
-        self.box = TextField(f"Large {prose.name}", prose.box.text(), least=2, most=0, mono=False)
+        self.box = TextField(
+            tr("Large {name}", name=prose.name), prose.box.text(), least=2, most=0, mono=False
+        )
         self.box.suggest = prose.box.suggest
         self.box.setFont(prose.box.font())
         self.box.setTabChangesFocus(prose.box.tabChangesFocus())
-        self.preview = viewer("Preview", most=0)
+        self.preview = viewer(tr("Preview"), most=0)
         has_run = subject.sheet.run.trace is not None
-        source = "with the values of the run shown" if has_run else "run once to see every value filled in"
+        about = (
+            tr("Preview · with the values of the run shown")
+            if has_run
+            else tr("Preview · run once to see every value filled in")
+        )
         title = label(f"{subject.node_id or 'workflow'} · {prose.name}", size=14, bold=True)
         sides = row(gap=12)
         if self.box.suggest:
-            sides.addLayout(column(label("Type ${ to insert a value", "muted", size=12), self.box), 1)
-            sides.addLayout(column(label(f"Preview · {source}", "muted", size=12), self.preview), 1)
+            sides.addLayout(column(label(tr("Type ${ to insert a value"), "muted", size=12), self.box), 1)
+            sides.addLayout(column(label(about, "muted", size=12), self.preview), 1)
         else:
             sides.addWidget(self.box)
-        heading = row(title, "stretch", button("Done", self.dismiss, "primary"))
+        heading = row(title, "stretch", button(tr("Done"), self.dismiss, "primary"))
         self.setLayout(column(heading, sides, margins=16, gap=10))
         self.box.edited.connect(self._typed)
         prose.box.textChanged.connect(self._follow)

@@ -19,14 +19,15 @@ from plait.editor.state.sheet import Sheet, line_start
 from plait.editor.state.workspace import Workspace
 from plait_engine.document.layout import NOTE
 from plait_engine.errors import listed
+from plait_engine.language import sayable, tr
 from plait_engine.node import Node
 from plait_engine.planning.outline import Workflow
 from plait_engine.planning.plan import OUTPUTS, TRIGGER
 from plait_engine.values import Json
 
 _ABOUT = {
-    TRIGGER: "What a run is given.\nNodes read an input as ${trigger.name}.",
-    OUTPUTS: "What a run gives back. With none, it gives the values of its last nodes.",
+    TRIGGER: sayable("What a run is given.\nNodes read an input as ${trigger.name}."),
+    OUTPUTS: sayable("What a run gives back. With none, it gives the values of its last nodes."),
 }
 
 
@@ -55,13 +56,15 @@ class Page(QWidget):
         if subject.planned:
             kind = kind_named(subject.data.get("type"))
             if kind is Node:
-                self.parts.addWidget(hint("This type is not installed. Its own fields are kept as they are."))
+                self.parts.addWidget(
+                    hint(tr("This type is not installed. Its own fields are kept as they are."))
+                )
             self.form = Form(kind, subject, without=("id", "type"))
             self.parts.addWidget(self.form)
         elif key and key.startswith(NOTE):
             self._add("note", Line("note", self._write_note, None, required=True, least=8, mono=False))
         elif key:
-            self.parts.addWidget(label(_ABOUT[key], "muted", size=12, wrap=True))
+            self.parts.addWidget(label(tr(_ABOUT[key]), "muted", size=12, wrap=True))
         else:
             self.form = Form(Workflow, subject, without=("inputs", "outputs", "nodes"))
             self.parts.addWidget(self.form)
@@ -96,7 +99,7 @@ class Page(QWidget):
     def _write_note(self, text: Json) -> None:
         assert self.key is not None
         layout = self.sheet.layout | {self.key: replace(self.sheet.layout[self.key], text=text)}
-        self.sheet.arrange("Write note", layout, merge=self.key)
+        self.sheet.arrange(tr("Write note"), layout, merge=self.key)
 
     def follow(self) -> None:
         data, planned = self.subject.data, self.subject.planned
@@ -107,7 +110,7 @@ class Page(QWidget):
         for name, editor in self.editors.items():
             editor.show_value(data.get(name, UNSET))
         guards = listed(sorted(planned.guards)) if planned else ""
-        self.guard.setText(f"It can run only once {guards} has approved.")
+        self.guard.setText(tr("It can run only once {guards} has approved.", guards=guards))
         self.guard.setVisible(bool(guards))
         self.setEnabled(not (self.sheet.broken or self.sheet.read_only))
         self.follow_problems()

@@ -20,6 +20,7 @@ from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Failure
 from plait_engine.expressions import Variables, compile_template
 from plait_engine.fields import Labelled
+from plait_engine.language import tr
 from plait_engine.planning import PlannedNode
 from plait_engine.planning.offers import Offer
 from plait_engine.values import Json, as_text, excerpt
@@ -142,7 +143,7 @@ class Subject:
         if widget in ("tool", "tools"):
             searches = (tool_info(settings, name) for name in settings.knowledge)
             tools = {info.name: info for info in searches} | await self.workspace.all_tools()
-            whole = [Row(f"{name}.*", "all its tools", "server", "cyan") for name in settings.mcp.servers]
+            whole = [Row(f"{name}.*", tr("all its tools"), "server", "cyan") for name in settings.mcp.servers]
             return whole * (widget == "tools") + [
                 Row(name, info.description.partition("\n")[0], "wrench", "cyan")
                 for name, info in tools.items()
@@ -157,7 +158,10 @@ def _skill_rows(root: Path, *, with_patterns: bool) -> list[Row]:
 
     skills = [family.current for family in Catalog.at(root).families.values()]
     domains = sorted({skill.domain for skill in skills} - {""})
-    patterns = [("*", "all skills"), *((f"{domain}.*", "all skills of this domain") for domain in domains)]
+    patterns = [
+        ("*", tr("all skills")),
+        *((f"{domain}.*", tr("all skills of this domain")) for domain in domains),
+    ]
     return [
         Row(name, about, "bookshelf", "green") for name, about in patterns if with_patterns and skills
     ] + [Row(skill.name, excerpt(skill.description), "school-outline", "green") for skill in skills]

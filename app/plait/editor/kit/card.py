@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy
 
 from plait.editor.kit.icons import icon
 from plait.editor.kit.widgets import Badge, column, framed, label, restyle, row, tool
+from plait_engine.language import tr
 
 
 class Snug(QScrollArea):
@@ -47,10 +48,10 @@ class Card(QFrame):
         self.title = label(title, bold=True, wrap=True)
         self.heading = row(Badge(18, tile=False).show_icon(glyph, token))
         self.heading.addWidget(self.title, 1)
-        self.folder = tool("chevron-down", "Fold the card", lambda: self.fold(not self.body.isHidden()))
+        self.folder = tool("chevron-down", tr("Fold the card"), lambda: self.fold(not self.body.isHidden()))
         self.heading.addWidget(self.folder)
         if closable:
-            self.heading.addWidget(tool("close", "Close the card", self.dismiss))
+            self.heading.addWidget(tool("close", tr("Close the card"), self.dismiss))
         self.content, self.buttons = column(gap=8), row(gap=8)
         self.remark = label("", "bad", size=12, wrap=True)
         self.footer = column(self.remark, self.buttons, gap=8)

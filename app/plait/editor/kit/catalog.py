@@ -5,6 +5,7 @@ from functools import partial
 from inspect import getdoc
 
 from plait.editor.kit.lists import Row
+from plait_engine.language import tr
 from plait_engine.node import Node
 from plait_engine.values import Json, to_json
 from plait_nodes import NODE_TYPES
@@ -27,9 +28,16 @@ def type_rows(add: Callable[[str], object], *, for_palette: bool = False) -> lis
     for name, kind in NODE_TYPES.items():
         if kind is Unconverted:  # Only an import writes one.
             continue
-        about = getdoc(kind) or ""
+        about = "\n\n".join(map(tr, (getdoc(kind) or "").split("\n\n")))
         entry = Row(
-            kind.title, about.partition("\n")[0], kind.icon, kind.hue, partial(add, name), about, key=name
+            tr(kind.title),
+            about.partition("\n")[0],
+            kind.icon,
+            kind.hue,
+            partial(add, name),
+            about,
+            key=name,
+            english=kind.title,
         )
         if for_palette:
             entry.detail, entry.drag = "", dragged_node(name)

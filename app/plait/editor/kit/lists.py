@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from plait.editor.kit.icons import draw_icon
 from plait.editor.kit.theme import font, theme
-from plait.editor.kit.widgets import tip
+from plait.editor.kit.widgets import draw_hint, tip
 
 Index = QModelIndex | QPersistentModelIndex
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
@@ -28,7 +28,10 @@ _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight | Qt.TextFl
 
 @dataclass
 class Row:
-    """`drag` is a MIME type and its data. A row with no icon and nothing to `choose` is a heading."""
+    """`drag` is a MIME type and its data. A row with no icon and nothing to `choose` is a heading.
+
+    A search finds a row by its `english` title too.
+    """
 
     title: str
     detail: str = ""
@@ -40,6 +43,7 @@ class Row:
     drag: tuple[str, str] | None = None
     key: str = ""
     peek: Callable[[], object] | None = None
+    english: str = ""
 
     @property
     def is_heading(self) -> bool:
@@ -189,10 +193,7 @@ class RowList(QListView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.rows:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme["faint"])
-                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), centred, self.empty)
+            draw_hint(self.viewport(), self.empty)
 
 
 def matching(rows: Sequence[Row], query: str) -> list[Row]:
@@ -200,9 +201,11 @@ def matching(rows: Sequence[Row], query: str) -> list[Row]:
     words = query.lower().split()
     if not words:
         return list(rows)
-    texts = ((entry, f"{entry.title} {entry.detail}".lower()) for entry in rows if not entry.is_heading)
+    texts = ((row, f"{row.title} {row.english} {row.detail}".lower()) for row in rows if not row.is_heading)
     found = [entry for entry, text in texts if all(word in text for word in words)]
-    return sorted(
-        found,
-        key=lambda entry: (not entry.title.lower().startswith(words[0]), words[0] not in entry.title.lower()),
-    )
+
+    def rank(entry: Row) -> tuple[bool, bool]:
+        titles = entry.title.lower(), entry.english.lower()
+        return min((not title.startswith(words[0]), words[0] not in title) for title in titles)
+
+    return sorted(found, key=rank)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from plait.editor.kit.icons import draw_icon
 from plait.editor.kit.lists import Index
 from plait.editor.kit.theme import font, theme
-from plait.editor.kit.widgets import tip
+from plait.editor.kit.widgets import draw_hint, tip
 
 ItemT = TypeVar("ItemT")
 ROW_HEIGHT = 27
@@ -218,7 +218,4 @@ class Table(QTableView, Generic[ItemT]):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.items:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme["faint"])
-                centred = _Align.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), centred, self.empty)
+            draw_hint(self.viewport(), self.empty)

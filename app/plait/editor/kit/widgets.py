@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
@@ -205,6 +206,21 @@ def hint(text: str) -> QLabel:
     made = label(text, "faint", wrap=True)
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     made.setContentsMargins(16, 16, 16, 16)
+    return made
+
+
+def draw_hint(widget: QWidget, text: str) -> None:
+    """What an empty list says."""
+    with QPainter(widget) as painter:
+        painter.setPen(theme["faint"])
+        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(widget.rect().adjusted(16, 0, -16, 0), centred, text)
+
+
+def passing_menu(parent: QWidget) -> QMenu:
+    """A menu that is deleted when it closes."""
+    made = QMenu(parent)
+    made.aboutToHide.connect(made.deleteLater)
     return made
 
 

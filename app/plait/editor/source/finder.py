@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame
 from plait.editor.kit.text import index_at, units
 from plait.editor.kit.widgets import button, column, label, line_edit, row, search_box, tool
 from plait.editor.source.code import Code
+from plait_engine.language import tr
 
 
 class Finder(QFrame):
@@ -17,21 +18,24 @@ class Finder(QFrame):
         super().__init__()
         self.code, self.replace_spans = code, replace_spans
         self.setObjectName("strip")
-        self.query, self.replacement = search_box("Find"), line_edit("Replace with", "Replace with")
+        self.query, self.replacement = (
+            search_box(tr("Find")),
+            line_edit(tr("Replace with"), tr("Replace with")),
+        )
         self.count = label("", "muted", size=12)
-        self.exact = tool("format-letter-case", "Match case", lambda: self.step(0))
+        self.exact = tool("format-letter-case", tr("Match case"), lambda: self.step(0))
         self.exact.setCheckable(True)
         finding = row(
             self.query,
             self.count,
             self.exact,
-            tool("chevron-up", "Previous match", lambda: self.step(-1)),
-            tool("chevron-down", "Next match", lambda: self.step(1)),
-            tool("close", "Close find", self.dismiss),
+            tool("chevron-up", tr("Previous match"), lambda: self.step(-1)),
+            tool("chevron-down", tr("Next match"), lambda: self.step(1)),
+            tool("close", tr("Close find"), self.dismiss),
             gap=3,
         )
         replacing = row(
-            self.replacement, button("Replace", self.replace), button("Replace all", self.replace_all)
+            self.replacement, button(tr("Replace"), self.replace), button(tr("Replace all"), self.replace_all)
         )
         self.setLayout(column(finding, replacing, margins=(10, 6, 10, 6), gap=4))
         self.query.textChanged.connect(lambda: self.step(0))
@@ -71,12 +75,12 @@ class Finder(QFrame):
         text, cursor = self.code.text(), self.code.textCursor()
         spans = [match.span() for match in self._pattern().finditer(text)]
         if not spans:
-            self.count.setText("no match" if self.query.text() else "")
+            self.count.setText(tr("no match") if self.query.text() else "")
             return
         here = index_at(text, cursor.selectionEnd() if by > 0 else cursor.selectionStart())
         number = (sum(start < here for start, _ in spans) - (by < 0)) % len(spans)
         self.code.setTextCursor(self._select(text, *spans[number]))
-        self.count.setText(f"{number + 1} of {len(spans)}")
+        self.count.setText(tr("{number} of {count}", number=number + 1, count=len(spans)))
 
     def replace(self) -> None:
         if self._pattern().fullmatch(self.code.textCursor().selectedText()):
@@ -86,4 +90,4 @@ class Finder(QFrame):
     def replace_all(self) -> None:
         spans = [match.span() for match in self._pattern().finditer(self.code.text())]
         self.replace_spans(spans, self.replacement.text())
-        self.count.setText(f"{len(spans)} replaced")
+        self.count.setText(tr("{count} replaced", count=len(spans)))

@@ -1,0 +1,53 @@
+import pytest
+from PySide6.QtWidgets import QMenuBar
+
+from plait.editor.kit.translation import install_language
+from plait.editor.state.preferences import preferences
+from support.driver import until
+
+FLOW = """
+workflow:
+  id: flow
+  nodes:
+    - {id: Save, type: set, value: Cancel}
+"""
+
+
+@pytest.fixture
+def ui(qapp, open_flow):
+    install_language(qapp, "zh_CN")
+    try:
+        yield open_flow(FLOW, {"Save": (0, 0)})
+    finally:
+        install_language(qapp, "en")
+
+
+def test_menus_are_chinese_and_keep_their_mnemonics(ui):
+    titles = [action.text() for action in ui.window.findChild(QMenuBar).actions()]
+    assert titles[:2] == ["文件(&F)", "编辑(&E)"]
+    assert [title for title, action in ui.window.commands.items() if action.text().isascii()] == ["English"]
+    ui.press("Alt+V")
+    ui.menu("English")
+    assert preferences().language == "en"
+    assert ui.message == "语言将在下次启动 Plait 时生效。"
+
+
+def test_the_palette_finds_a_command_in_either_language(ui):
+    ui.command("分屏视图")
+    assert ui.window.desk.view == "Split"
+    ui.command("canvas view")
+    assert ui.window.desk.view == "Canvas"
+
+
+def test_the_file_gets_no_translated_word(ui):
+    ui.click(ui.card("Save"))
+    assert ui.find("节点 id").text() == "Save"
+    assert ui.find("value").text() == "Cancel"
+    ui.press("Escape")
+    ui.click("向 inputs 添加输入")
+    assert ui.sheet.plan.inputs == {"input1": {"type": "string"}}
+    assert ui.sheet.text.isascii()
+    ui.press("Ctrl+W")
+    assert "要保存改动吗？" in ui.answer("保存")
+    until(lambda: ui.sheet is None)
+    assert "input1" in (ui.window.workspace.root / "flow.yaml").read_text("utf-8")
