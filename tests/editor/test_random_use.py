@@ -112,10 +112,11 @@ def test_nothing_fails_no_edit_is_lost_and_memory_levels_off(ui, reopen):
                 done, *memory[-1], f"{len(workspace.sheets)} files, {len(walker.reached)} entries", flush=True
             )
     assert dead_forms() - dead < 20
-    if len(memory) >= 20:  # By half way, every pane has been made.
-        assert all(
-            end < middle * 1.3 for middle, end in zip(memory[len(memory) // 2], memory[-1], strict=True)
-        )
+    if len(memory) >= 20:
+        # By half way every pane has been made. Lows are compared, since each open file adds its widgets.
+        quarter = len(memory) // 4
+        for series in zip(*memory, strict=True):
+            assert min(series[-quarter:]) < min(series[-2 * quarter : -quarter]) * 1.3, series
     texts = {sheet.name: sheet.text for sheet in workspace.sheets}
     again = reopen(ui).window.workspace
     assert {name: again.open(name).text for name in texts} == texts
