@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from plait import wording
 from plait.diffing.outcomes import Case, Outcomes, Tests
+from plait.history.tables import dollars
 from plait.wording import count
 
 SCORE_HEADS = ("Eval", "Variant", "Passed", "Cost of a run", "Verdict")

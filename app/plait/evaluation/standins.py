@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-from plait.testing.answers import Answers
+from plait.testing.answers import Answers, Script
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, listed, suggest
 from plait_engine.language import tr

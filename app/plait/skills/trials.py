@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from plait.checking import Checked
 from plait.project import Project
-from plait.testing.answers import Answers, Entry
+from plait.testing.answers import Answers, Entry, Script
 from plait.testing.findings import Finding
 from plait.testing.player import Player
 from plait.testing.playing import Played, play
