@@ -11,15 +11,13 @@ from plait.checking import Checked, check
 from plait.diffing.changes import Change, Concern, Diff
 from plait.diffing.choosing import commit_of
 from plait.diffing.sides import WORKING_TREE, Commit, Side
-from plait.editor.state.overlays import Mark, Review
+from plait.editor.state.overlays import ENDS, Mark, Review
 from plait_engine.document.layout import Layout, layout_path, parse_layout
 from plait_engine.errors import Invalid
-from plait_engine.planning.plan import OUTPUTS, TRIGGER
+from plait_engine.language import tr
 
 if TYPE_CHECKING:
     from plait.diffing.workflows import Comparison
-
-_ENDS = {"input": TRIGGER, "output": OUTPUTS}
 
 
 class Base:
@@ -79,19 +77,19 @@ def _mark(change: Change) -> Mark:
     from plait.diffing.phrasing import headline
 
     if change.status == "added" and change.subject == "node":
-        return Mark("new", "good")
-    words = ["renamed"] * bool(change.renamed_from) + ["moved"] * bool(change.moved)
-    return Mark(" · ".join(words + ["edited"] * bool(change.edits)), "warn", headline(change))
+        return Mark(tr("new"), "good")
+    words = [tr("renamed")] * bool(change.renamed_from) + [tr("moved")] * bool(change.moved)
+    return Mark(" · ".join(words + [tr("edited")] * bool(change.edits)), "warn", headline(change))
 
 
 def _marks(found: "Comparison", risks: list[Concern]) -> dict[str, Mark]:
     marks = {name: _mark(change) for name, change in found.nodes.items() if change.status != "removed"}
-    marks |= {_ENDS[one.subject]: Mark("edited", "warn") for one in found.changes if one.subject in _ENDS}
+    marks |= {ENDS[one.subject]: Mark(tr("edited"), "warn") for one in found.changes if one.subject in ENDS}
     messages: dict[str, list[str]] = defaultdict(list)
     for risk in risks:
         if risk.node:
             messages[risk.node].append(risk.message)
     for name, own in messages.items():
-        words = ["safety risk", *([marks[name].words] if name in marks else ())]
+        words = [tr("safety risk"), *([marks[name].words] if name in marks else ())]
         marks[name] = Mark(" · ".join(words), "bad", "\n".join(own))
     return marks

@@ -11,13 +11,19 @@ from plait.testing.places import is_tests_file
 from plait_engine.document.files import read_text
 
 
+def open_texts(sheets: list[Sheet]) -> dict[str, str]:
+    return {sheet.name: sheet.text for sheet in sheets if not sheet.read_only}
+
+
+def reader(root: Path, sheets: list[Sheet]) -> Callable[[str], str]:
+    """Gives the files as the editor has them now, saved or not, on any thread."""
+    texts = open_texts(sheets)
+    return lambda name: texts[name] if name in texts else read_text(root / name, name)
+
+
 def checker(sheet: Sheet, open_sheets: list[Sheet]) -> Callable[[], Checked]:
-    """It reads the files as the editor has them now, and may run on any thread."""
-    root, texts = sheet.root, {other.name: other.text for other in open_sheets if not other.read_only}
-
-    def read(name: str) -> str:
-        return texts[name] if name in texts else read_text(root / name, name)
-
+    """It may run on any thread."""
+    root, read = sheet.root, reader(sheet.root, open_sheets)
     if is_tests_file(Path(sheet.name)):
         return partial(_check_cases, root, sheet.name, read)
     if is_evals_file(Path(sheet.name)):

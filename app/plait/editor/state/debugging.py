@@ -13,6 +13,7 @@ from plait.editor.state.engine import EngineThread
 from plait.editor.state.preferences import preferences
 from plait.editor.state.sheet import Sheet
 from plait_engine.errors import Invalid, PlaitError
+from plait_engine.language import tr
 from plait_engine.values import Json
 
 ResultT = TypeVar("ResultT")
@@ -65,7 +66,7 @@ class Debugging(QObject):
 
     async def steer(self, run_id: str | None, act: Callable[[Debugger], ResultT]) -> ResultT:
         if (debugger := self.debuggers.get(run_id or "")) is None:
-            raise Invalid.because("no-run", "This editor is not carrying that run.")
+            raise Invalid.because("no-run", tr("This editor is not carrying that run."))
         return await self.engine.call(lambda _: act(debugger))
 
     def _tell(self, sheet: Sheet | None) -> None:

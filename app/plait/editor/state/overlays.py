@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from plait_engine.document.layout import Layout
 from plait_engine.planning import Link, PlannedNode
+from plait_engine.planning.plan import OUTPUTS, TRIGGER
+
+# The card that stands for a change's subject, where that is no node.
+ENDS = {"input": TRIGGER, "output": OUTPUTS}
 
 
 class Mark(NamedTuple):

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from plait.editor.state.overlays import Mark, Overlay
 from plait.editor.state.sheet import Sheet
+from plait_engine.language import tr
 from plait_engine.paths import segments
 
 
@@ -18,7 +19,7 @@ def mark_pauses(sheets: list[Sheet]) -> None:
             along = run.plan.along(names)
             callees = [node.callee for node in along[: len(outer)] if node.callee]
             if callees and len(along) == len(names):
-                tip = f"A run of {caller.title} is paused here. Go on with it on that tab."
-                marks[callees[-1].file][last] = Mark("paused here", "accent", tip)
+                tip = tr("A run of {title} is paused here. Go on with it on that tab.", title=caller.title)
+                marks[callees[-1].file][last] = Mark(tr("paused here"), "accent", tip)
     for sheet in sheets:
         sheet.set_overlay("pauses", Overlay(marks[sheet.name]))

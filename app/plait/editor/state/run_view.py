@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from plait.debugging import stale_nodes
 from plait_engine.errors import Invalid
 from plait_engine.events import Event, NodeEnded, Paused
+from plait_engine.language import tr
 from plait_engine.paths import prefix_inside, segments
 from plait_engine.planning import Plan, PlannedNode
 from plait_engine.trace import Question, Span, Step, Trace
@@ -69,7 +70,7 @@ class RunView(QObject):
     def require_own(self) -> None:
         if self.exported:
             raise Invalid.because(
-                "exported", "This run is not in the project's history, so it can only be looked at."
+                "exported", tr("This run is not in the project's history, so it can only be looked at.")
             )
 
     def show(self, trace: Trace | None, plan: Plan | None, *, live: bool = False) -> None:

@@ -23,6 +23,7 @@ from plait_engine.document.layout import NOTE, Layout, format_layout, layout_pat
 from plait_engine.document.tree import Document, Keys
 from plait_engine.errors import Diagnostic, Invalid
 from plait_engine.fields import Callee
+from plait_engine.language import tr
 from plait_engine.node import marked
 from plait_engine.paths import segments
 from plait_engine.planning import Loader, Plan
@@ -96,7 +97,7 @@ class Sheet(QObject):
         self._typing_from = self.plan
         self._read(None)
         if draft and draft.mine != self.saved:
-            self.replace(draft.mine, "Recover unsaved work")
+            self.replace(draft.mine, tr("Recover unsaved work"))
             if draft.base != self.saved and not gone:
                 self.saved, self.conflict = draft.base, self.saved
 
@@ -198,7 +199,7 @@ class Sheet(QObject):
         which half-typed text needed do not stay.
         """
         if self.read_only or self.broken:
-            mend = "The YAML has an error, so the canvas is read-only. Mend it first, or undo."
+            mend = tr("The YAML has an error, so the canvas is read-only. Mend it first, or undo.")
             self.noticed.emit(self.read_only or mend)
             return None
         if not self.history.continues(merge):
@@ -223,7 +224,7 @@ class Sheet(QObject):
         path = self.root / name
         # Undo leaves a made file where it is, and making the same one again harms nothing.
         if path.exists() and self.read_other(name) != text:
-            raise Invalid.because("exists", f"{name} is there already. Choose another name.")
+            raise Invalid.because("exists", tr("{name} is there already. Choose another name.", name=name))
         path.parent.mkdir(parents=True, exist_ok=True)
         write_text(path, text)
 
@@ -243,7 +244,7 @@ class Sheet(QObject):
             self._commit(label, version, self.selection)
 
     def type_in(self, splice: Splice, origin: object) -> None:
-        step = Step("Typing", [splice], {}, (self.selection, self.selection), merge=origin)
+        step = Step(tr("Typing"), [splice], {}, (self.selection, self.selection), merge=origin)
         self.history.add(step)
         self._take(step, origin=origin)
 
@@ -332,13 +333,16 @@ class Sheet(QObject):
         self.look_outside()
         if self.conflict:
             self.noticed.emit(
-                f"{self.name} was changed outside Plait. Choose a version above the canvas first."
+                tr(
+                    "{name} was changed outside Plait. Choose a version above the canvas first.",
+                    name=self.name,
+                )
             )
             return False
         try:
             self.storage.write(self.version, self.saved)
         except OSError as problem:
-            self.noticed.emit(f"{self.name} was not saved. {words_of(problem)}")
+            self.noticed.emit(tr("{name} was not saved. {why}", name=self.name, why=words_of(problem)))
             return False
         self.saved = self.version
         self.standing_changed.emit()
@@ -357,11 +361,17 @@ class Sheet(QObject):
         except Invalid as refusal:
             # The text is all that is left of the file, so it counts as unsaved.
             self.saved, self.conflict = Version("", {}), None
-            self.noticed.emit(f"{self.name}: {words_of(refusal)} Save to write it again from the editor.")
+            self.noticed.emit(
+                tr(
+                    "{name}: {why} Save to write it again from the editor.",
+                    name=self.name,
+                    why=words_of(refusal),
+                )
+            )
         else:
             if not self.unsaved or theirs == self.version:
                 self.saved, self.conflict = theirs, None
-                self.replace(theirs, "Reload")
+                self.replace(theirs, tr("Reload"))
             else:
                 self.conflict = theirs if theirs != self.saved else None
         self.standing_changed.emit()
@@ -371,7 +381,7 @@ class Sheet(QObject):
         """Neither choice writes anything, and Undo brings the other version back."""
         if theirs := self.conflict:
             mine, self.saved, self.conflict = self.version, theirs, None
-            self.replace(theirs, "Take the version on disk")
+            self.replace(theirs, tr("Take the version on disk"))
             if keep_mine:
-                self.replace(mine, "Keep my version")
+                self.replace(mine, tr("Keep my version"))
             self.standing_changed.emit()

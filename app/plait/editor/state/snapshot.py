@@ -6,9 +6,12 @@ from plait.editor.state.sheet import Sheet
 from plait.editor.state.storage import Draft, Storage, Version
 from plait.folders import EXPORTED
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 from plait_engine.trace import Trace
 
-_READ_ONLY = "This is the workflow as it ran, so it is read-only. Open the current file to change it."
+_READ_ONLY = sayable(
+    "This is the workflow as it ran, so it is read-only. Open the current file to change it."
+)
 
 
 class _Record(Storage):
@@ -29,16 +32,15 @@ class _Record(Storage):
             return Version(self.text, {})
 
     def write(self, version: Version, saved: Version) -> None:
-        raise Invalid.because("read-only", _READ_ONLY)
+        raise Invalid.because("read-only", tr(_READ_ONLY))
 
     def keep_draft(self, draft: Draft | None) -> None:
         pass
 
 
 class Snapshot(Sheet):
-    read_only = _READ_ONLY
-
     def __init__(self, root: Path, trace: Trace) -> None:
+        self.read_only = tr(_READ_ONLY)
         self.run_id, self.texts = trace.run_id, trace.texts
         super().__init__(root, trace.file, storage=_Record(root, trace.file, trace.texts[trace.file]))
         self.run.exported = self.run_id.endswith(EXPORTED)
@@ -56,5 +58,5 @@ class Snapshot(Sheet):
 
     def read_other(self, name: str) -> str:
         if name not in self.texts:
-            raise Invalid.because("unreadable", "The run has no such file.", name)
+            raise Invalid.because("unreadable", tr("The run has no such file."), name)
         return self.texts[name]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from plait.checking import Checked, check, connections_of, connections_of_skills, project_settings
 from plait.editor.state.preferences import preferences
 from plait.folders import name_in, workflow_files
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.planning.offering import plans_under
 from plait_engine.validation import Section
@@ -30,7 +31,10 @@ _TYPED: set[str] = set()
 
 
 class Permission(NamedTuple):
-    """`digest` changes with the command, the address, or anything that is sent to either."""
+    """`digest` changes with the command, the address, or anything that is sent to either.
+
+    `words` are in the user's language, so they are never digested.
+    """
 
     words: str
     digest: str
@@ -40,37 +44,56 @@ def _for(words: str, *essence: Json) -> Permission:
     return Permission(words, hashlib.sha256(to_json(essence).encode()).hexdigest())
 
 
+def _sending(words: str, secrets: Iterable[str]) -> str:
+    names = ", ".join(dict.fromkeys(secrets))
+    return tr("{action}, with {secrets}", action=words, secrets=names) if names else words
+
+
 def _permission(words: str, entry: Section) -> Permission:
     written = entry.model_dump_json(include=_SENT)
-    secrets = f", with {', '.join(names)}" if (names := list(dict.fromkeys(names_in(written)))) else ""
-    return _for(words + secrets, written)
+    return _for(_sending(words, names_in(written)), written)
 
 
 def for_server(settings: Settings, name: str) -> Permission:
     server = settings.mcp.servers[name]
-    if server.command:
-        settings_made = f" (setting {', '.join(server.env)})" if server.env else ""
-        return _permission(f"start {shlex.join([server.command, *server.args])}{settings_made}", server)
-    issuer = f" and {server.issuer}" if server.issuer else ""
-    return _permission(f"connect to {server.url}{issuer}", server)
+    command = shlex.join([server.command, *server.args]) if server.command else ""
+    if command and server.env:
+        words = tr("start {command} (setting {names})", command=command, names=", ".join(server.env))
+    elif command:
+        words = tr("start {command}", command=command)
+    elif server.issuer:
+        words = tr("connect to {url} and {issuer}", url=server.url, issuer=server.issuer)
+    else:
+        words = tr("connect to {url}", url=server.url)
+    return _permission(words, server)
 
 
 def for_provider(settings: Settings, name: str) -> Permission:
     provider = settings.provider(name)
-    return _permission(f"send prompts to {provider.base_url}", provider)
+    return _permission(tr("send prompts to {url}", url=provider.base_url), provider)
 
 
 def for_base(root: Path, settings: Settings, name: str) -> Iterator[Permission]:
     base = settings.knowledge[name]
     for path in (path.resolve() for path in base.paths(root)):
         if not path.is_relative_to(root):
-            yield _for(f"read the documents in {path}", "documents", str(path))
+            yield _for(tr("read the documents in {path}", path=path), "documents", str(path))
     if not isinstance(base.embedding, str):
         provider = settings.provider(base.embedding.provider)
-        asked = _permission(f"send the documents of '{name}' to {provider.base_url}", provider)
+        asked = _permission(
+            tr("send the documents of '{name}' to {url}", name=name, url=provider.base_url), provider
+        )
         yield _for(asked.words, asked.digest, base.sources)
     if base.uri or base.store != "lancedb":
-        asked = _permission(f"keep the documents of '{name}' in {base.store} at {base.uri}", base)
+        asked = _permission(
+            tr(
+                "keep the documents of '{name}' in {store} at {uri}",
+                name=name,
+                store=base.store,
+                uri=base.uri,
+            ),
+            base,
+        )
         yield _for(asked.words, asked.digest, base.store, base.sources)
     if (server := base.tool.partition(".")[0]) in settings.mcp.servers:
         yield for_server(settings, server)
@@ -78,29 +101,41 @@ def for_base(root: Path, settings: Settings, name: str) -> Iterator[Permission]:
 
 def _for_code(node: Code, file: str) -> Permission:
     """Inline code is asked about again when it changes. A file, like a server's program, goes by its name."""
-    subject = f"the Python file {node.file}" if node.file else f"the Python code of '{node.id}' in {file}"
-    interpreter = f" with {node.python}" if node.python else ""
-    return _for(f"run {subject}{interpreter}", "code", node.code, node.file, node.python)
+    if node.file:
+        words = tr("run the Python file {file}", file=node.file)
+    else:
+        words = tr("run the Python code of '{node}' in {file}", node=node.id, file=file)
+    return _for(with_interpreter(words, node.python), "code", node.code, node.file, node.python)
+
+
+def with_interpreter(words: str, python: str | None) -> str:
+    return tr("{action} with {python}", action=words, python=python) if python else words
 
 
 def _for_http(node: Http) -> Permission:
-    if node.url_is_a_value:
-        reach = "any address" if node.allow_private else "any public address"
-        words = f"send {node.method} requests to {', '.join(node.allow_hosts) or reach}"
-    else:
-        origin = re.match(r"(?:https?://)?[^/?#]*", node.url, re.IGNORECASE)
-        words = f"send {node.method} requests to {origin[0] if origin else node.url}"
-        if onward := ", ".join(node.allow_hosts) or ("any address" if node.allow_private else ""):
-            words += f", and follow redirects to {onward}"
-    words += f", with {', '.join(node.secrets)}" if node.secrets else ""
-    return _for(words, words)
+    hosts, origin = ", ".join(node.allow_hosts), None
+    goes_anywhere = node.allow_private and not hosts
+    onward = tr("any address") if goes_anywhere else hosts
+    if not node.url_is_a_value:
+        origin = (
+            found[0] if (found := re.match(r"(?:https?://)?[^/?#]*", node.url, re.IGNORECASE)) else node.url
+        )
+    place = (onward or tr("any public address")) if origin is None else origin
+    words = tr("send {method} requests to {place}", method=node.method, place=place)
+    if onward and origin is not None:
+        words = tr("{action}, and follow redirects to {place}", action=words, place=onward)
+    essence = node.method, origin, hosts, goes_anywhere, list(node.secrets)
+    return _for(_sending(words, node.secrets), "http", *essence)
 
 
 def for_otlp(otlp: Otlp) -> Permission:
     # The exporter adds these headers by itself.
     ambient = [name for name in _OTLP_HEADERS if os.environ.get(name)]
-    what = "each run's trace" + ", with its prompts and results," * otlp.content
-    asked = _permission(f"send {what} to {otlp.url}" + "".join(f", with {name}" for name in ambient), otlp)
+    if otlp.content:
+        words = tr("send each run's trace, with its prompts and results, to {url}", url=otlp.url)
+    else:
+        words = tr("send each run's trace to {url}", url=otlp.url)
+    asked = _permission(_sending(words, ambient), otlp)
     return _for(asked.words, "otlp", asked.digest, otlp.content, ambient)
 
 
@@ -158,7 +193,7 @@ def _for_plan(root: Path, plan: Plan, settings: Settings) -> Iterator[Permission
             if (server := target.partition(".")[0]) in settings.mcp.servers:
                 yield for_server(settings, server)
             elif not all(tool.read_only for tool in built_ins(target)):
-                yield _for("write files in this project", "files")
+                yield _for(tr("write files in this project"), "files")
             continue
         yield from _for_providers(settings, _providers(settings, *target))
 

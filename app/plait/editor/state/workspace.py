@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from plait.editor.kit.tasks import Tasks, words_of
 from plait.editor.state import trust
 from plait.editor.state.checks import checker
 from plait.editor.state.debugging import Debugging
+from plait.editor.state.drafting import Drafting
 from plait.editor.state.engine import EngineThread
 from plait.editor.state.heads import Heads
 from plait.editor.state.listing import list_project
@@ -24,10 +24,11 @@ from plait.editor.state.run_view import RunView
 from plait.editor.state.runner import Begin, Runner, Steer
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.snapshot import Snapshot
-from plait.editor.state.storage import Draft, Storage, abandoned_drafts
+from plait.editor.state.storage import Storage, abandoned_drafts
 from plait.folders import SETTINGS_FILE, name_in, workflow_files
 from plait_engine.document.files import read_text
 from plait_engine.errors import Invalid, PlaitError
+from plait_engine.language import tr
 from plait_engine.trace import Trace
 from plait_engine.values import Json
 from plait_resources.settings import Settings, read_settings
@@ -65,8 +66,7 @@ class Workspace(QObject):
         self.debugging = Debugging(root, self.engine, self.tasks)
         self.runner = Runner(self.engine, self.debugging, self.permitted)
         self.runner.listed.connect(self._follow_other_processes)
-        # One thread, so that a draft is never written after its own removal.
-        self._drafting = ThreadPoolExecutor(1)
+        self._drafting = Drafting()
         self._unsettled: set[Sheet] = set()
         self._is_watching = False
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
@@ -89,7 +89,9 @@ class Workspace(QObject):
         elif first := next(workflow_files(self.root), None):
             self.open(name_in(self.root, first))
         if recovered := [sheet.title for sheet in self.sheets if sheet.unsaved]:
-            self.noticed.emit(f"Unsaved work was recovered in {', '.join(recovered)}. Undo drops it.")
+            self.noticed.emit(
+                tr("Unsaved work was recovered in {files}. Undo drops it.", files=", ".join(recovered))
+            )
 
     def begin_watching(self) -> None:
         """Starts the checks and the polling, whose threads would hold up the first picture."""
@@ -167,8 +169,8 @@ class Workspace(QObject):
         self._unsettled.discard(sheet)
         self.runner.forget(sheet.run)
         if sheet.run.live:
-            self.noticed.emit(f"The run of {sheet.title} goes on. It is under Runs.")
-        self._drafting.submit(sheet.storage.keep_draft, None)
+            self.noticed.emit(tr("The run of {title} goes on. It is under Runs.", title=sheet.title))
+        self._drafting.drop(sheet)
         if sheet is self.current:
             self.choose(self.sheets[min(position, len(self.sheets) - 1)] if self.sheets else None)
         self.sheets_changed.emit()
@@ -184,16 +186,12 @@ class Workspace(QObject):
 
     def _keep_drafts(self) -> None:
         for sheet in self._unsettled:
-            self.tasks.start(self._keep_draft(sheet))
+            self.tasks.start(self._drafting.keep(sheet))
 
     def _settle(self) -> None:
         self._drafts_due.now()
         while self._unsettled:
             self.tasks.start(self._check(self._unsettled.pop()))
-
-    async def _keep_draft(self, sheet: Sheet) -> None:
-        draft = Draft(sheet.name, sheet.version, sheet.saved) if sheet.unsaved else None
-        await asyncio.wrap_future(self._drafting.submit(sheet.storage.keep_draft, draft))
 
     async def _check(self, sheet: Sheet) -> None:
         if sheet.read_only:
@@ -238,7 +236,10 @@ class Workspace(QObject):
             if last and last.status == "interrupted":
                 await self.runner.show(sheet.run, last.run_id)
                 self.noticed.emit(
-                    f"The last run of {sheet.title} was cut off. Resume goes on without repeating anything."
+                    tr(
+                        "The last run of {title} was cut off. Resume goes on without repeating anything.",
+                        title=sheet.title,
+                    )
                 )
 
     def catch_up(self) -> None:
@@ -274,9 +275,11 @@ class Workspace(QObject):
     ) -> None:
         """Runs the workflow as the editor has it, saved or not."""
         if (settings := self.sheet_named(SETTINGS_FILE)) and settings.unsaved:
-            raise Invalid.because("unsaved", f"A run reads {SETTINGS_FILE} from disk. Save it first.")
+            raise Invalid.because(
+                "unsaved", tr("A run reads {file} from disk. Save it first.", file=SETTINGS_FILE)
+            )
         if sheet.run.starting:
-            raise Invalid.because("busy", "A run of this workflow is just starting.")
+            raise Invalid.because("busy", tr("A run of this workflow is just starting."))
         starting = sheet.run.starting = object()
         try:
             checked = await asyncio.to_thread(checker(sheet, self.sheets))
@@ -351,7 +354,7 @@ class Workspace(QObject):
         settings = self.settings
         servers = [server for server in settings.mcp.servers if server not in self.tools]
         if servers and await self.permitted([trust.for_server(settings, server) for server in servers]):
-            self.noticed.emit(f"Asking {', '.join(servers)} for tools…")
+            self.noticed.emit(tr("Asking {servers} for tools…", servers=", ".join(servers)))
             await asyncio.wait([self.tasks.start(self.list_tools(server)) for server in servers])
         return self.known_tools()
 
@@ -384,13 +387,9 @@ class Workspace(QObject):
         return self.tools.get(server, [])
 
     async def close(self) -> None:
-        """Sheets that are still unsaved keep their drafts."""
         self._settling.stop()
         self._drafts_due.stop()
         self.tasks.cancel()
         self._remembering.now()
-        await asyncio.gather(*map(self._keep_draft, self.sheets), return_exceptions=True)
-        self._drafting.shutdown()
-        for sheet in self.sheets:
-            sheet.storage.release()
+        await self._drafting.close(self.sheets)
         await self.engine.close()
