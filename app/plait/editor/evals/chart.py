@@ -11,6 +11,7 @@ from plait import wording
 from plait.editor.kit.theme import font, theme
 from plait.evaluation.baselines import PASSED
 from plait.evaluation.results import EvalResult, Summary
+from plait_engine.language import sayable, tr
 from plait_engine.ports import Usage
 
 _Align = Qt.AlignmentFlag
@@ -25,9 +26,13 @@ class Axis(NamedTuple):
 
 # The first that every variant has a figure for is used.
 _AXES = (
-    Axis("Cost of a run", lambda one: one.cost_usd or 0, lambda cost: wording.cost(Usage(cost_usd=cost))),
-    Axis("Tokens of a run", lambda one: one.tokens, lambda tokens: f"{tokens:,.0f}"),
-    Axis("Time of a run", lambda one: one.seconds, wording.duration),
+    Axis(
+        sayable("Cost of a run"),
+        lambda one: one.cost_usd or 0,
+        lambda cost: wording.cost(Usage(cost_usd=cost)),
+    ),
+    Axis(sayable("Tokens of a run"), lambda one: one.tokens, lambda tokens: f"{tokens:,.0f}"),
+    Axis(sayable("Time of a run"), lambda one: one.seconds, wording.duration),
 )
 
 
@@ -38,7 +43,7 @@ class Chart(QWidget):
         self.axis = _AXES[0]
         # Where each variant was drawn.
         self.points: dict[str, QPointF] = {}
-        self.setAccessibleName("Score against cost")
+        self.setAccessibleName(tr("Score against cost"))
         self.setMinimumWidth(190)
 
     def show_result(self, result: EvalResult) -> None:
@@ -69,7 +74,7 @@ class Chart(QWidget):
                 painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme["line"])
                 painter.drawText(QRectF(0, y - 8, plot.left() - 6, 16), _Align.AlignRight, f"{score}%")
             foot = QRectF(plot.left(), plot.bottom() + 4, plot.width(), 16)
-            painter.drawText(foot, _Align.AlignLeft, self.axis.title)
+            painter.drawText(foot, _Align.AlignLeft, tr(self.axis.title))
             painter.drawText(foot, _Align.AlignRight, self.axis.words(most) if self.variants else "")
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             taken: list[QRectF] = []

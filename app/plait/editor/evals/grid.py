@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QTableView
 from plait.editor.kit.table import Cell, Column, Table
 from plait.evaluation import reporting, results
 from plait.evaluation.results import EvalResult
+from plait_engine.language import tr
 from plait_engine.values import excerpt
 
 LOOKS = {"passed": ("check-circle", "good"), "failed": ("close-circle", "bad"), "error": ("alert", "warn")}
@@ -19,12 +20,13 @@ _VERDICT_TONES = {"worse": "bad", "better": "good"}
 
 
 class Line(NamedTuple):
-    """A row has `runs` for each variant, the worst first. A figure has `words`."""
+    """A row has `runs` for each variant, the worst first. A figure has `words`, and their `tones`."""
 
     id: str
     title: str
     runs: dict[str, list[results.Cell]]
     words: dict[str, str]
+    tones: dict[str, str]
 
 
 def row_lines(result: EvalResult, *, only_faults: bool) -> list[Line]:
@@ -32,7 +34,7 @@ def row_lines(result: EvalResult, *, only_faults: bool) -> list[Line]:
     for cell in sorted(result.cells, key=lambda cell: _WORST_FIRST.index(cell.state)):
         runs[cell.row].setdefault(cell.variant, []).append(cell)
     return [
-        Line(row.id, row.label or row.id, runs[row.id], {})
+        Line(row.id, row.label or row.id, runs[row.id], {}, {})
         for row in result.rows
         if not only_faults or any(some[0].state != "passed" for some in runs[row.id].values())
     ]
@@ -40,13 +42,18 @@ def row_lines(result: EvalResult, *, only_faults: bool) -> list[Line]:
 
 def figure_lines(result: EvalResult) -> list[Line]:
     (_, *variants), *figures = reporting.figures(result)
-    return [Line(title, title, {}, dict(zip(variants, words, strict=True))) for title, *words in figures]
+    tones: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for (title, variant), verdict in reporting.verdicts(result).items():
+        tones[title][variant] = _VERDICT_TONES.get(verdict, "text")
+    return [
+        Line(title, title, {}, dict(zip(variants, words, strict=True)), tones[title])
+        for title, *words in figures
+    ]
 
 
 def _cell(variant: str, line: Line) -> Cell:
     if line.words:
-        words = line.words.get(variant, "")
-        return Cell(words, _VERDICT_TONES.get(words.partition(" ")[0], "text"))
+        return Cell(line.words.get(variant, ""), line.tones.get(variant, "text"))
     if not (runs := line.runs.get(variant)):
         return Cell("")
     worst, passed = runs[0], sum(run.state == "passed" for run in runs)
@@ -61,7 +68,7 @@ def _rank(variant: str, line: Line) -> float:
 
 class Grid(Table[Line]):
     def __init__(self) -> None:
-        super().__init__("Eval results", [_first_column()], lambda line: line.id)
+        super().__init__(tr("Eval results"), [_first_column()], lambda line: line.id)
         self.variants: list[str] = []
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)

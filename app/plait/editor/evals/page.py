@@ -16,7 +16,8 @@ from plait.editor.kit import dialogs
 from plait.editor.kit.lists import Row
 from plait.editor.kit.picker import Picker
 from plait.editor.kit.theme import font
-from plait.editor.kit.widgets import Choice, Elided, button, column, row, tip, tool
+from plait.editor.kit.widgets import Choice, Elided, WordedChoice, button, column, row, tip, tool
+from plait.editor.state.checks import reader
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait.evaluation import concluding, reporting
@@ -24,11 +25,12 @@ from plait.evaluation.results import Cell, EvalResult
 from plait.evaluation.store import trace_of
 from plait.folders import EXPORTED, SETTINGS_FILE, name_in
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 
 if TYPE_CHECKING:
     from plait.evaluation.running import Evaluation
 
-VIEWS = ("Every row", "Not passed", "Summary")
+VIEWS = (sayable("Every row"), sayable("Not passed"), sayable("Summary"))
 _REFRESH_SECONDS = 0.25
 
 
@@ -41,19 +43,21 @@ class EvalsPage(QWidget):
         self.evaluation: Evaluation | None = None
         self._trace_sheet: Sheet | None = None
         self.is_busy, self._subject, self._looks = False, "", 0
-        self.names, self.views = Choice("Eval"), Choice("Show", VIEWS)
+        self.names, self.views = Choice(tr("Eval")), WordedChoice(tr("Show"), VIEWS)
         self.names.setFixedWidth(140)
         self.views.setFixedWidth(118)
-        self.runs = button("Run the eval", lambda: self._do(self.run()), glyph="play", token="good")
-        self.stops = button("Stop the eval", lambda: self._do(self.stop()), glyph="stop", token="bad")
-        self.begins = button("Start an evals.yaml", lambda: self._do(self.edit()), glyph="plus")
-        self.accepts = button("Set as baseline", lambda: self._do(self.set_baseline()))
-        self.saves = tool("file-delimited-outline", "Save the results as CSV", lambda: self._do(self.save()))
-        self.edits = tool("pencil-outline", "Edit the evals", lambda: self._do(self.edit()))
-        others = tool("folder-search-outline", "Open other evals", lambda: self._do(self.choose()))
-        self.opens = button("Open the trace", lambda: self._do(self.open_trace()), "link")
+        self.runs = button(tr("Run the eval"), lambda: self._do(self.run()), glyph="play", token="good")
+        self.stops = button(tr("Stop the eval"), lambda: self._do(self.stop()), glyph="stop", token="bad")
+        self.begins = button(tr("Start an evals.yaml"), lambda: self._do(self.edit()), glyph="plus")
+        self.accepts = button(tr("Set as baseline"), lambda: self._do(self.set_baseline()))
+        self.saves = tool(
+            "file-delimited-outline", tr("Save the results as CSV"), lambda: self._do(self.save())
+        )
+        self.edits = tool("pencil-outline", tr("Edit the evals"), lambda: self._do(self.edit()))
+        others = tool("folder-search-outline", tr("Open other evals"), lambda: self._do(self.choose()))
+        self.opens = button(tr("Open the trace"), lambda: self._do(self.open_trace()), "link")
         self.bar, self.detail = QProgressBar(textVisible=False), Elided()
-        self.bar.setAccessibleName("Eval progress")
+        self.bar.setAccessibleName(tr("Eval progress"))
         self.bar.setFixedSize(110, 4)
         self.grid, self.chart = grid.Grid(), Chart()
         top = row(self.names, self.runs, self.stops, self.begins, self.bar, margins=(10, 6, 10, 2))
@@ -107,8 +111,8 @@ class EvalsPage(QWidget):
         self._subject, self._looks = self._on_desk(), self._looks + 1
         look, found = self._looks, work.Found()
         if self._subject:
-            asked = self.workspace.root, self._subject, self.names.currentText(), work.reader(self.workspace)
-            found = await asyncio.to_thread(work.find, *asked)
+            root, read = self.workspace.root, reader(self.workspace.root, self.workspace.sheets)
+            found = await asyncio.to_thread(work.find, root, self._subject, self.names.currentText(), read)
         if look == self._looks:
             self.found, self.result = found, found.result
             self.names.clear()
@@ -140,18 +144,18 @@ class EvalsPage(QWidget):
         self._show_lines()
 
     def _show_lines(self) -> None:
-        found, result, view = self.found, self.result, self.views.currentText()
+        found, result, view = self.found, self.result, self.views.key
         if result is None:
             self.grid.empty = found.fault or (
-                "Open a workflow to see its evals."
+                tr("Open a workflow to see its evals.")
                 if not found.file
-                else "Run the eval to score each row of its data. It sends no writes."
+                else tr("Run the eval to score each row of its data. It sends no writes.")
                 if found.exists
-                else "An eval runs this workflow over a data set, scores it, and catches regressions."
+                else tr("An eval runs this workflow over a data set, scores it, and catches regressions.")
             )
             self.grid.show_lines([], [])
         else:
-            self.grid.empty = "No run has failed."
+            self.grid.empty = tr("No run has failed.")
             lines = (
                 grid.figure_lines(result)
                 if view == "Summary"
@@ -182,7 +186,7 @@ class EvalsPage(QWidget):
             await self._look()
             if not self.found.names:
                 raise Invalid.because(
-                    "usage", self.found.fault or "This workflow has no evals. Start an evals.yaml."
+                    "usage", self.found.fault or tr("This workflow has no evals. Start an evals.yaml.")
                 )
             if evaluation := await work.prepare(
                 self.workspace, self.found.file, self.found.name, resume=resume
@@ -192,7 +196,7 @@ class EvalsPage(QWidget):
             raise Invalid.because("usage", work.located(refusal)) from None
         finally:
             self.is_busy, self.evaluation = False, None
-            self.stops.setText(" Stop the eval")
+            self.stops.setText(" " + tr("Stop the eval"))
             self._show()
 
     async def _carry(self, evaluation: "Evaluation") -> None:
@@ -210,32 +214,32 @@ class EvalsPage(QWidget):
         finally:
             running.cancel()
         if not self.isVisible():
-            self.workspace.noticed.emit(f"The eval '{self.result.name}' has ended. It is under Evals.")
+            self.workspace.noticed.emit(
+                tr("The eval '{name}' has ended. It is under Evals.", name=self.result.name)
+            )
 
     async def stop(self) -> None:
         if evaluation := self.evaluation:
-            self.stops.setText(" Cancel the runs in hand")
+            self.stops.setText(" " + tr("Cancel the runs in hand"))
             await self.workspace.engine.call(lambda _: evaluation.stop())
 
     async def _finished(self) -> EvalResult:
         if not self.is_busy and self._subject != self._on_desk():
             await self._look()
         if self.result is None or self.is_busy:
-            raise Invalid.because("usage", "There is no result yet. Run the eval to its end first.")
+            raise Invalid.because("usage", tr("There is no result yet. Run the eval to its end first."))
         return self.result
 
     async def set_baseline(self) -> None:
         result, root = await self._finished(), self.workspace.root
         if worse := [one for one in result.changes if one.verdict == "worse"]:
-            title, words = (
-                "Accept a regression?",
-                "This result is worse than the baseline that it would replace.",
-            )
+            title = tr("Accept a regression?")
+            words = tr("This result is worse than the baseline that it would replace.")
             details = "\n".join(f"{one.variant}: {shift}" for one in worse for shift in one.shifts)
-            if not await dialogs.ask(self.window(), title, words, details, "Set as baseline"):
+            if not await dialogs.ask(self.window(), title, words, details, tr("Set as baseline")):
                 return
         path = await asyncio.to_thread(concluding.set_baseline, root, result)
-        self.workspace.noticed.emit(f"The baseline is now in {name_in(root, path)}. Commit it.")
+        self.workspace.noticed.emit(tr("The baseline is now in {file}. Commit it.", file=name_in(root, path)))
         await self._look()
 
     async def save(self) -> None:
@@ -244,33 +248,33 @@ class EvalsPage(QWidget):
 
         # Outside the project, since it may hold customers' data and the project is in git.
         result, start = await self._finished(), Path.home() / "eval-results.csv"
-        if path := await dialogs.choose_path(self.window(), "Save the results as CSV", start, "csv"):
+        if path := await dialogs.choose_path(self.window(), tr("Save the results as CSV"), start, "csv"):
             await asyncio.to_thread(lambda: save(path, to_csv(self.workspace.root, [result])))
-            self.workspace.noticed.emit(f"Saved {path}.")
+            self.workspace.noticed.emit(tr("Saved {path}.", path=path))
 
     async def edit(self) -> None:
         if not self.is_busy:
             await self._look()
         if not self.found.file:
-            raise Invalid.because("usage", "Open a workflow first.")
+            raise Invalid.because("usage", tr("Open a workflow first."))
         await self._open_file(self.found.file, None if self.found.exists else self._subject)
 
     async def choose(self) -> None:
         """A skill has no tab on the desk, so its evals are reached from here."""
 
         def row(file: str, skill: str | None) -> Row:
-            detail, glyph = ("Start it", "plus") if skill else ("", "chart-scatter-plot")
+            detail, glyph = (tr("Start it"), "plus") if skill else ("", "chart-scatter-plot")
             return Row(file, detail, glyph, choose=lambda: self._do(self._open_file(file, skill)))
 
         files = await asyncio.to_thread(work.everything, self.workspace.root)
-        Picker(self, "Open the evals of a workflow or a skill", [row(*entry) for entry in files.items()])
+        Picker(self, tr("Open the evals of a workflow or a skill"), [row(*entry) for entry in files.items()])
 
     async def _open_file(self, file: str, subject: str | None) -> None:
         """With a `subject`, a first file is written for that."""
         from plait.evaluation.starting import start
 
         if subject:
-            path, read = self.workspace.root / subject, work.reader(self.workspace)
+            path, read = self.workspace.root / subject, reader(self.workspace.root, self.workspace.sheets)
             await self.workspace.engine.call(lambda project: start(project, path, read))
         self.workspace.open(file)
         self.refresh()
@@ -280,18 +284,20 @@ class EvalsPage(QWidget):
         choices = [choice for run in self.grid.chosen for choice in _traces_of(run)]
         if len(choices) > 1:
             rows = [Row(*choice[1:], partial(self._open, choice[0])) for choice in choices]
-            Picker(self, "Open a trace", rows)
+            Picker(self, tr("Open a trace"), rows)
         elif choices:
             await self._show_trace(choices[0][0])
         else:
-            raise Invalid.because("usage", "Choose a cell that has run, in the Evals tab.")
+            raise Invalid.because("usage", tr("Choose a cell that has run, in the Evals tab."))
 
     def _open(self, run_id: str) -> None:
         self._do(self._show_trace(run_id))
 
     async def _show_trace(self, run_id: str) -> None:
         if (trace := await asyncio.to_thread(trace_of, self.workspace.root, run_id)) is None:
-            raise Invalid.because("unknown-run", "This run is gone, as the eval has been run again since.")
+            raise Invalid.because(
+                "unknown-run", tr("This run is gone, as the eval has been run again since.")
+            )
         # It can then only be looked at. Carried on from the editor, it would send its writes.
         trace.run_id += EXPORTED
         earlier, sheet = self._trace_sheet, self.workspace.open_snapshot(trace)
@@ -304,10 +310,11 @@ class EvalsPage(QWidget):
 
 def _traces_of(run: Cell) -> list[tuple[str, str, str, str, str]]:
     """Each one's id, title, detail, icon and hue."""
-    title = f"{run.variant}, run {run.repeat + 1}"
+    title = tr("{variant}, run {n}", variant=run.variant, n=run.repeat + 1)
     own = [(run.run_id, title, run.reason or run.output[:200], *grid.LOOKS[run.state])] * bool(run.run_id)
     own += (
-        (one, f"{title}, turn {n}", "", "chat-outline", "muted") for n, one in enumerate(run.earlier_turns, 1)
+        (one, tr("{run}, turn {n}", run=title, n=n), "", "chat-outline", "muted")
+        for n, one in enumerate(run.earlier_turns, 1)
     )
     scored = ((name, one) for name, one in run.scores.items() if one.run_id)
     return own + [

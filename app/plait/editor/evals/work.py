@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plait.editor.kit.tasks import words_of
 from plait.editor.state import trust
+from plait.editor.state.checks import reader
 from plait.editor.state.workspace import Workspace
 from plait.evaluation.concluding import last_result
 from plait.evaluation.places import evals_of, evals_under, is_evals_file
 from plait.evaluation.results import EvalResult
 from plait.evaluation.sections import eval_names
 from plait.folders import SETTINGS_FILE, name_in
-from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.values import to_json
 from plait_resources.skills.catalog import Catalog
 
@@ -40,13 +41,8 @@ def located(refusal: Invalid) -> str:
     """Its first problem with its place, which is in a file that may not be open."""
     first, more = refusal.diagnostics[0], len(refusal.diagnostics) - 1
     place = ":".join(str(part) for part in (first.file, first.line) if part)
-    return f"{place}: " * bool(place) + words_of(Invalid([first])) + f" (and {more:,} more)" * bool(more)
-
-
-def reader(workspace: Workspace) -> Callable[[str], str]:
-    """Gives the files as the editor has them, saved or not, on any thread."""
-    texts = {sheet.name: sheet.text for sheet in workspace.sheets if not sheet.read_only}
-    return lambda name: texts[name] if name in texts else read_text(workspace.root / name, name)
+    words = f"{place}: " * bool(place) + words_of(Invalid([first]))
+    return tr("{problem} (and {more:,} more)", problem=words, more=more) if more else words
 
 
 def everything(root: Path) -> dict[str, str | None]:
@@ -73,15 +69,19 @@ def find(root: Path, subject: str, wanted: str, read: Callable[[str], str]) -> F
 async def prepare(workspace: Workspace, file: str, name: str, *, resume: bool | None) -> "Evaluation | None":
     """None if the user does not trust what it would start or contact."""
     if (settings := workspace.sheet_named(SETTINGS_FILE)) and settings.unsaved:
-        raise Invalid.because("unsaved", f"An eval reads {SETTINGS_FILE} from disk. Save it first.")
-    read = reader(workspace)
+        raise Invalid.because(
+            "unsaved", tr("An eval reads {file} from disk. Save it first.", file=SETTINGS_FILE)
+        )
+    read = reader(workspace.root, workspace.sheets)
 
     def make(project: "Project") -> "tuple[Evaluation, list[trust.Permission]]":
         from plait.evaluation.loading import load
         from plait.evaluation.running import Evaluation
 
         if not (specs := load(project, project.root / file, [name], read)):
-            raise Invalid.because("usage", f"There is no eval '{name}' any more. Choose another.", file)
+            raise Invalid.because(
+                "usage", tr("There is no eval '{name}' any more. Choose another.", name=name), file
+            )
         return Evaluation(project, specs[0], resume=resume), list(dict.fromkeys(_permissions(specs[0])))
 
     evaluation, needed = await workspace.engine.call(lambda project: asyncio.to_thread(make, project))
@@ -94,12 +94,12 @@ def _permissions(spec: "Eval") -> Iterator[trust.Permission]:
     for checked, model in spec.variants.values():
         yield from trust.for_run(checked, model)
     if not (data := (spec.root / spec.data_file).resolve()).is_relative_to(spec.root):
-        yield trust.Permission(f"read the data set {data}", to_json(["data set", str(data)]))
+        yield trust.Permission(tr("read the data set {path}", path=data), to_json(["data set", str(data)]))
     first = next(iter(spec.variants.values())).checked
     for scorer in (scoring.scorer for scoring in spec.scorings.values()):
         if isinstance(scorer, Judge):
             yield from trust.for_run(first, scorer.model)
         elif isinstance(scorer, Python):
-            words = f"run the Python scorer {scorer.function} of {spec.file}"
-            words += f" with {scorer.python}" if scorer.python else ""
+            words = tr("run the Python scorer {function} of {file}", function=scorer.function, file=spec.file)
+            words = trust.with_interpreter(words, scorer.python)
             yield trust.Permission(words, to_json(["scorer", spec.file, scorer.function, scorer.python]))

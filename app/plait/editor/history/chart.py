@@ -9,11 +9,12 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from plait import wording
 from plait.editor.kit.theme import font, theme
 from plait.editor.kit.widgets import tip
 from plait.history.spending import Line
 from plait.history.tables import caveats, cost_of, name_of, time_of
-from plait.wording import SCRIPTED
+from plait_engine.language import sayable, tr
 
 _Align = Qt.AlignmentFlag
 _LEFT, _RIGHT = _Align.AlignLeft | _Align.AlignVCenter, _Align.AlignRight | _Align.AlignVCenter
@@ -32,30 +33,30 @@ class Measure(NamedTuple):
 
 def _times(line: Line) -> str:
     if 0 < line.calls == line.scripted_calls:
-        return SCRIPTED
+        return tr(wording.SCRIPTED)
     return f"{time_of(line.median_seconds)} · {time_of(line.p95_seconds)}"
 
 
 MEASURES = {
-    "Cost": Measure(
+    sayable("Cost"): Measure(
         lambda line: line.priced_usd,
         lambda _: 0,
         cost_of,
         lambda amount: f"${amount:,.8f}".rstrip("0").rstrip("."),
     ),
-    "Tokens": Measure(
+    sayable("Tokens"): Measure(
         lambda line: line.output_tokens,
         lambda line: line.tokens,
         lambda line: f"{line.tokens:,}",
         lambda number: f"{number:,.0f}",
-        "solid: output · faint: input",
+        sayable("solid: output · faint: input"),
     ),
-    "Latency": Measure(
+    sayable("Latency"): Measure(
         lambda line: line.median_seconds or 0,
         lambda line: line.p95_seconds or 0,
         _times,
         time_of,
-        "solid: median · faint: p95",
+        sayable("solid: median · faint: p95"),
     ),
 }
 
@@ -74,12 +75,18 @@ class Chart(QWidget):
         self.by, self.measure, self.chosen = "day", "Cost", ""
         # Where each line was drawn.
         self.areas: list[tuple[QRectF, Line]] = []
-        self.setAccessibleName("Chart")
+        self.setAccessibleName(tr("Chart"))
         self.setMinimumWidth(200)
 
     def show_lines(self, by: str, measure: str, lines: list[Line]) -> None:
         self.by, self.measure, self.lines = by, measure, lines
-        self.setAccessibleDescription(f"{measure} by {by}. The table beside it has the figures.")
+        self.setAccessibleDescription(
+            tr(
+                "{measure} by {group}. The table beside it has the figures.",
+                measure=tr(measure),
+                group=tr(by.title()).lower(),
+            )
+        )
         self.update()
 
     def mark(self, name: str) -> None:
@@ -97,17 +104,20 @@ class Chart(QWidget):
             painter.setFont(font(11))
             painter.setPen(theme["faint"])
             if not most:
-                is_unpriced = any(map(self._is_open_ended, self.lines))
-                words = "No price is known" if is_unpriced else "Nothing was spent"
-                words = "Nothing has ended yet." if self.measure == "Latency" else f"{words}. Try Latency."
+                if self.measure == "Latency":
+                    words = tr("Nothing has ended yet.")
+                elif any(map(self._is_open_ended, self.lines)):
+                    words = tr("No price is known. Try Latency.")
+                else:
+                    words = tr("Nothing was spent. Try Latency.")
                 painter.setFont(font(13))
                 painter.drawText(area, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, words)
                 return
             is_marked = self.by == "day" and any(map(self._is_open_ended, self.lines))
-            legend = "? marks calls with no known price" * is_marked
+            legend = tr("? marks calls with no known price") * is_marked
             painter.setPen(theme["muted"])
             painter.drawText(
-                QRectF(area.left(), area.top(), area.width(), 16), _RIGHT, measure.legend or legend
+                QRectF(area.left(), area.top(), area.width(), 16), _RIGHT, tr(measure.legend) or legend
             )
             draw = self._draw_days if self.by == "day" else self._draw_rows
             draw(painter, area.adjusted(0, 20, 0, 0), measure, most)
@@ -169,7 +179,7 @@ class Chart(QWidget):
             self.areas.append((place, line))
         if rest := len(ranked) - len(shown):
             place = QRectF(area.left(), area.top() + len(shown) * _ROW, area.width(), _ROW)
-            painter.drawText(place, _LEFT, f"{rest:,} more are in the table")
+            painter.drawText(place, _LEFT, tr("{n:,} more are in the table", n=rest))
 
     def _line_at(self, event: QMouseEvent | QHelpEvent) -> Line | None:
         point = event.position() if isinstance(event, QMouseEvent) else event.pos()
@@ -188,9 +198,16 @@ class Chart(QWidget):
 
 
 def describe(line: Line) -> str:
-    spent = f"{cost_of(line)} · {line.input_tokens:,} tokens in, {line.output_tokens:,} out"
-    times = f"median {time_of(line.median_seconds)} · p95 {time_of(line.p95_seconds)}"
-    first = f" · first token {time_of(line.first_token_seconds)}" if line.first_token_seconds else ""
-    return "\n".join(
-        [name_of(line), spent, times + first, f"{line.failed:,} of {line.count:,} failed", *caveats(line)]
+    spent = tr(
+        "{cost} · {given:,} tokens in, {made:,} out",
+        cost=cost_of(line),
+        given=line.input_tokens,
+        made=line.output_tokens,
     )
+    times = tr(
+        "median {median} · p95 {p95}", median=time_of(line.median_seconds), p95=time_of(line.p95_seconds)
+    )
+    if line.first_token_seconds:
+        times += " · " + tr("first token {time}", time=time_of(line.first_token_seconds))
+    failed = tr("{failed:,} of {total:,} failed", failed=line.failed, total=line.count)
+    return "\n".join([name_of(line), spent, times, failed, *caveats(line)])

@@ -19,6 +19,7 @@ from plait.folders import EXPORTED, RUN_SUFFIX
 from plait.history import History, Removal
 from plait_engine.errors import Invalid
 from plait_engine.journal import RunSummary
+from plait_engine.language import counted, tr
 from plait_engine.paths import segments
 
 if TYPE_CHECKING:
@@ -43,12 +44,12 @@ class Commands:
         selected = self.tab.page.table.selected if self.tab.isVisible() else []
         if runs := selected or [run for run in self.workspace.runner.runs if run.run_id == self._shown_id]:
             return runs
-        raise Invalid.because("nothing-selected", "Select one of this project's runs under Runs first.")
+        raise Invalid.because("nothing-selected", tr("Select one of this project's runs under Runs first."))
 
     def _one(self) -> RunSummary:
         first, *others = self._chosen()
         if others:
-            raise Invalid.because("nothing-selected", "Several runs are selected. Select one.")
+            raise Invalid.because("nothing-selected", tr("Several runs are selected. Select one."))
         return first
 
     def search(self) -> None:
@@ -70,17 +71,21 @@ class Commands:
         await self._write(partial(self.history.rate, run.run_id, None if run.rating == thumb else thumb))
         if not self.tab.isVisible():
             self.workspace.noticed.emit(
-                f"Thumbs {thumb}{' taken back' * (run.rating == thumb)}: {run.run_id}."
+                _rated(thumb, is_taken_back=run.rating == thumb).format(run=run.run_id)
             )
 
     def write_note(self) -> None:
         run = self._one()
 
         def row(note: str) -> Row:
-            return Row(note, "save", "note-text-outline", choose=partial(self.keep_note, run.run_id, note))
+            return Row(
+                note, tr("save"), "note-text-outline", choose=partial(self.keep_note, run.run_id, note)
+            )
 
-        remove = Row("Remove the note", run.note, "close", choose=partial(self.keep_note, run.run_id, ""))
-        picker = Picker(self.tab, f"A note on {run.run_id}", [remove] if run.note else [], typed=row)
+        remove = Row(tr("Remove the note"), run.note, "close", choose=partial(self.keep_note, run.run_id, ""))
+        picker = Picker(
+            self.tab, tr("A note on {run}", run=run.run_id), [remove] if run.note else [], typed=row
+        )
         picker.query.setText(run.note)
 
     def keep_note(self, run_id: str, note: str) -> None:
@@ -102,7 +107,7 @@ class Commands:
 
         runs = sorted(self._chosen(), key=lambda run: run.started)
         if len(runs) > 2:
-            raise Invalid.because("nothing-selected", f"{len(runs):,} runs are selected. Select two.")
+            raise Invalid.because("nothing-selected", tr("{n:,} runs are selected. Select two.", n=len(runs)))
         names: list[str | Path] = [run.run_id for run in runs]
         if len(names) == 1:
             other = self._files.get(self._shown_id)
@@ -129,12 +134,14 @@ class Commands:
         run = self._one()
         # Outside the project, since a run holds customers' data and the project is in git.
         start = Path.home() / file_name(run)
-        if path := await dialogs.choose_path(self.tab.window(), "Export the run", start, RUN_SUFFIX[1:]):
+        if path := await dialogs.choose_path(self.tab.window(), tr("Export the run"), start, RUN_SUFFIX[1:]):
             hidden = await asyncio.to_thread(self.history.export, run.run_id, path)
-            self.workspace.noticed.emit(f"Exported to {path}. {what_it_holds(hidden)}")
+            self.workspace.noticed.emit(
+                tr("Exported to {path}. {contents}", path=path, contents=what_it_holds(hidden))
+            )
 
     async def open_file(self, path: Path | None = None) -> None:
-        root, title = self.workspace.root, "Open an exported run"
+        root, title = self.workspace.root, tr("Open an exported run")
         if path := path or await dialogs.choose_file(self.tab.window(), title, root, f"*{RUN_SUFFIX} *.json"):
             trace, rating, note = await asyncio.to_thread(self.history.open, path)
             # Another file may have given the same id to another text.
@@ -145,7 +152,9 @@ class Commands:
             sheet.run.show(trace, sheet.plan)
             self.tab.tab_wanted.emit("Timeline")
             if rating or note:
-                self.workspace.noticed.emit(f"Its sender's {wording.opinion(rating, note)}")
+                self.workspace.noticed.emit(
+                    tr("Its sender's {opinion}", opinion=wording.opinion(rating, note))
+                )
 
     async def delete(self) -> None:
         run_ids = [run.run_id for run in self._chosen()]
@@ -157,18 +166,20 @@ class Commands:
             return Row(title, "", "broom", choose=lambda: self.workspace.tasks.start(self._prune(plan)))
 
         def by_age(days: int) -> Row:
-            return row(f"Delete runs older than {wording.count(days, 'day')}", older_than=days)
+            one, many = tr("Delete runs older than {n:,} day"), tr("Delete runs older than {n:,} days")
+            return row(counted(days, one, many), older_than=days)
 
         def by_number(number: int) -> Row:
-            return row(f"Keep only the newest {wording.count(number, 'run')}", keep=number)
+            return row(tr("Keep only the newest {runs}", runs=_runs(number)), keep=number)
 
         def typed(text: str) -> Row:
             if not (number := re.search(r"[0-9]{1,9}", text.replace(",", ""))):
-                return Row("Type a number of days, or 'keep' and a number of runs", "", "broom")
-            return (by_number if re.search("keep|new|run", text.lower()) else by_age)(int(number[0]))
+                return Row(tr("Type a number of days, or 'keep' and a number of runs"), "", "broom")
+            is_number = re.search("keep|new|run|留|新|次", text.lower())
+            return (by_number if is_number else by_age)(int(number[0]))
 
         rows = [*map(by_age, (90, 30, 7)), *map(by_number, (1000, 100))]
-        Picker(self.tab, "Prune old runs: choose, or type a number", rows, typed=typed)
+        Picker(self.tab, tr("Prune old runs: choose, or type a number"), rows, typed=typed)
 
     async def _prune(self, plan: Callable[[], Removal]) -> None:
         await self._remove(await asyncio.to_thread(plan))
@@ -177,29 +188,43 @@ class Commands:
         workspace = self.workspace
         if not planned.deleted:
             raise Invalid.because(
-                "kept", f"Nothing was deleted. {_staying(planned) or 'No run is that old.'}"
+                "kept", tr("Nothing was deleted. {why}", why=_staying(planned) or tr("No run is that old."))
             )
         doomed = set(planned.deleted)
         listed = [run for run in workspace.runner.runs if run.run_id in doomed][:_MOST_LISTED]
         lines = [f"{run.run_id}  {wording.moment(run.started)}  {run.workflow}" for run in listed]
-        lines += [f"and {len(doomed) - len(lines):,} more"] * (len(doomed) > len(lines))
-        title = f"Delete {wording.count(len(doomed), 'run')}?"
-        words = f"This cannot be undone, and the Cost tab will no longer count them. {_staying(planned)}"
-        if not await dialogs.ask(self.tab.window(), title, words, "\n".join(lines), "Delete"):
+        lines += [tr("and {n:,} more", n=len(doomed) - len(lines))] * (len(doomed) > len(lines))
+        title = tr("Delete {runs}?", runs=_runs(len(doomed)))
+        words = tr(
+            "This cannot be undone, and the Cost tab will no longer count them. {staying}",
+            staying=_staying(planned),
+        )
+        if not await dialogs.ask(self.tab.window(), title, words, "\n".join(lines), tr("Delete")):
             return
         done = await asyncio.to_thread(self.history.carry_out, planned)
         for sheet in [sheet for sheet in workspace.sheets if sheet.run.run_id in done.deleted]:
             workspace.runner.forget(sheet.run)
             workspace.close_sheet(sheet) if sheet.read_only else sheet.run.show(None, None)
         await workspace.runner.refresh(force=True)
-        workspace.noticed.emit(f"Deleted {wording.count(len(done.deleted), 'run')}. {_staying(done)}")
+        workspace.noticed.emit(
+            tr("Deleted {runs}. {staying}", runs=_runs(len(done.deleted)), staying=_staying(done))
+        )
+
+
+def _rated(thumb: str, *, is_taken_back: bool) -> str:
+    if thumb == "up":
+        return tr("Thumbs up taken back: {run}.") if is_taken_back else tr("Thumbs up: {run}.")
+    return tr("Thumbs down taken back: {run}.") if is_taken_back else tr("Thumbs down: {run}.")
+
+
+def _runs(number: int) -> str:
+    return counted(number, tr("{n:,} run"), tr("{n:,} runs"))
 
 
 def _staying(removal: Removal) -> str:
-    reasons = Counter(removal.kept.values())
     return " ".join(
-        f"One stays, since {why}."
+        tr("One stays, since {why}.", why=tr(why))
         if number == 1
-        else f"{number:,} stay, since {why.replace('it', 'each', 1)}."
-        for why, number in reasons.items()
+        else tr("{n:,} stay, since {why}.", n=number, why=re.sub("^it ", "each ", tr(why)))
+        for why, number in Counter(removal.kept.values()).items()
     )

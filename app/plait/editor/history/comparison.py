@@ -21,6 +21,7 @@ from plait.history import History
 from plait.history.comparing import Comparison, Pair, compare
 from plait.history.differences import Piece, Row, side_by_side
 from plait_engine.journal import RunSummary
+from plait_engine.language import tr
 from plait_engine.trace import Trace
 
 ShowSpan = Callable[[RunSummary, str], Coroutine[Any, Any, None]]
@@ -32,7 +33,7 @@ class _Heading(QFrame):
         self.badge, self.title, self.detail = Badge(16, tile=False), Elided("text"), Elided()
         self.title.setFont(font(13, bold=True))
         self.detail.setFont(font(12))
-        self.link = button(f"Open {letter}", show, "link")
+        self.link = button(tr("Open {side}", side=letter), show, "link")
         top = row(label(letter, "accent", size=15, bold=True), self.badge, self.title, self.link, gap=8)
         top.setStretch(2, 1)
         self.setLayout(column(top, self.detail, gap=2))
@@ -41,7 +42,7 @@ class _Heading(QFrame):
         self.badge.show_icon(*STATUS_LOOKS[run.status])
         self.title.setText(f"{run.workflow} · {run.run_id}")
         figures = [wording.duration(run.seconds), *wording.spending(run.usage, run.scripted)]
-        self.detail.setText(" · ".join([run.status, wording.moment(run.started), *figures]))
+        self.detail.setText(" · ".join([wording.status(run.status), wording.moment(run.started), *figures]))
 
 
 class ComparisonWindow(QFrame):
@@ -52,29 +53,29 @@ class ComparisonWindow(QFrame):
         self._traces: list[Trace] = []
         self._work: asyncio.Task[Any] | None = None
         self.setObjectName("panel")
-        self.setAccessibleName("Comparison")
-        self.setWindowTitle("Compare runs · Plait")
+        self.setAccessibleName(tr("Comparison"))
+        self.setWindowTitle(tr("Compare runs · Plait"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.headings = [_Heading(letter, partial(self._show, side)) for side, letter in enumerate("AB")]
         self.verdict = Elided("text")
-        self.verdict.setText("Comparing…")
-        self.only_changes = button("Only what differs", None, "segment", "filter-outline")
+        self.verdict.setText(tr("Comparing…"))
+        self.only_changes = button(tr("Only what differs"), None, "segment", "filter-outline")
         self.only_changes.setCheckable(True)
-        self.table = Table("Nodes compared", self._columns(), attrgetter("path"))
+        self.table = Table(tr("Nodes compared"), self._columns(), attrgetter("path"))
         self.table.tooltip = _tooltip
         self.text = QTextEdit(readOnly=True)
         self.text.setFrameShape(QFrame.Shape.NoFrame)
-        self.text.setAccessibleName("Differences")
+        self.text.setAccessibleName(tr("Differences"))
         self.text.setFont(font(12, mono=True))
         self.text.document().setDocumentMargin(10)
         split = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         split.addWidget(self.table)
         split.addWidget(self.text)
         split.setSizes([240, 380])
-        swap = tool("swap-horizontal", "Swap A and B", self._swap)
+        swap = tool("swap-horizontal", tr("Swap A and B"), self._swap)
         steps = [
-            tool(f"chevron-{way}", f"{name} difference ({keys})", partial(self._step, by))
-            for way, name, keys, by in (("up", "Previous", "Shift+F3", -1), ("down", "Next", "F3", 1))
+            tool("chevron-up", tr("Previous difference (Shift+F3)"), partial(self._step, -1)),
+            tool("chevron-down", tr("Next difference (F3)"), partial(self._step, 1)),
         ]
         top = row(self.headings[0], swap, self.headings[1], margins=(14, 12, 14, 10), gap=16)
         bar = row(self.verdict, self.only_changes, *steps, margins=(14, 4, 10, 4))
@@ -95,10 +96,10 @@ class ComparisonWindow(QFrame):
         def figure(number: int, pair: Pair) -> Cell:
             return Cell(pair.figures[number], "muted")
 
-        titles = {"Time A": 72, "Time B": 72, "Cost A": 122, "Cost B": 122}
+        titles = {tr("Time A"): 72, tr("Time B"): 72, tr("Cost A"): 122, tr("Cost B"): 122}
         return [
-            Column("Node", self._node),
-            Column("Differs in", self._change),
+            Column(tr("Node"), self._node),
+            Column(tr("Differs in"), self._change),
             *(
                 Column(title, partial(figure, number), width, is_number=True)
                 for number, (title, width) in enumerate(titles.items())
@@ -110,11 +111,13 @@ class ComparisonWindow(QFrame):
         glyph = "source-fork" if is_first else "not-equal-variant" if pair.differences else "equal"
         hue = "accent" if is_first else "warn" if pair.differences else "faint"
         tone = "text" if pair.differences else "muted"
-        return Cell(pair.path or "The whole run", tone, glyph, hue, pair.path.count("/") + bool(pair.path))
+        return Cell(
+            pair.path or tr("The whole run"), tone, glyph, hue, pair.path.count("/") + bool(pair.path)
+        )
 
     def _change(self, pair: Pair) -> Cell:
         if self.found and pair.path == self.found.first:
-            return Cell(f"{pair.change} · the first difference", "accent")
+            return Cell(tr("{change} · the first difference", change=pair.change), "accent")
         return Cell(pair.change, "muted")
 
     async def load(self, history: History, a: str | Path, b: str | Path) -> None:
@@ -178,14 +181,20 @@ class ComparisonWindow(QFrame):
             self._start(self._explain(pair))
 
     async def _explain(self, pair: Pair) -> None:
-        found = await asyncio.to_thread(lambda: [(d.what, side_by_side(d.a, d.b)) for d in pair.differences])
+        found = await asyncio.to_thread(lambda: [(d.title, side_by_side(d.a, d.b)) for d in pair.differences])
         self.text.setHtml(_page(found))
 
 
 def _tooltip(pair: Pair) -> str:
     sides = ((letter, side) for letter, side in zip("AB", (pair.a, pair.b), strict=True) if side)
     lines = (
-        " · ".join([f"{letter}: {side.status}", *side.models, *wording.spending(side.usage, side.scripted)])
+        " · ".join(
+            [
+                f"{letter}: {wording.status(side.status)}",
+                *side.models,
+                *wording.spending(side.usage, side.scripted),
+            ]
+        )
         for letter, side in sides
     )
     return "\n".join([pair.path, *lines]).strip()
@@ -194,7 +203,8 @@ def _tooltip(pair: Pair) -> str:
 def _page(differences: list[tuple[str, list[Row]]]) -> str:
     muted = f"color: {theme['muted'].name()}"
     if not differences:
-        return f"<p align='center' style='{muted}'><br>This is the same in both runs.</p>"
+        same = tr("This is the same in both runs.")
+        return f"<p align='center' style='{muted}'><br>{same}</p>"
     rows = []
     for what, lines in differences:
         rows.append(f"<tr><td colspan='4' style='padding-top: 8px'><b>{html.escape(what)}</b></td></tr>")

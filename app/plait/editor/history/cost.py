@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSplitter, QWidget
 
+from plait import wording
 from plait.editor.history.chart import MEASURES, Chart, describe
 from plait.editor.history.page import Page
 from plait.editor.kit import dialogs
@@ -16,8 +17,14 @@ from plait.editor.state.workspace import Workspace
 from plait.history import GROUPS
 from plait.history.spending import Line, Report
 from plait.history.tables import Figure, caveats, cost_of, figures, to_csv
-from plait.wording import SCRIPTED, count
+from plait_engine.language import counted, sayable, tr
 
+_GROUP_TITLES = {
+    "day": sayable("Day"),
+    "workflow": sayable("Workflow"),
+    "node": sayable("Node"),
+    "model": sayable("Model"),
+}
 # field: (width, how readily it gives way)
 _FITS = {
     "name": (0, 0),
@@ -47,11 +54,13 @@ class CostPage(Page):
         super().__init__(workspace)
         self.by = GROUPS[0]
         self.report: Report | None = None
-        self.measures = self.choice("Measure", MEASURES, 96)
+        self.measures = self.choice(tr("Measure"), MEASURES, 96)
         self.chart, self.total = Chart(), Elided()
-        self.table = Table("Cost table", list(map(_column, figures(self.by))), attrgetter("name"))
-        self.table.tooltip, self.table.empty = describe, "Adding up…"
-        saving = tool("file-delimited-outline", "Save as CSV", lambda: workspace.tasks.start(self.save(self)))
+        self.table = Table(tr("Cost table"), list(map(_column, figures(self.by))), attrgetter("name"))
+        self.table.tooltip, self.table.empty = describe, tr("Adding up…")
+        saving = tool(
+            "file-delimited-outline", tr("Save as CSV"), lambda: workspace.tasks.start(self.save(self))
+        )
         filters = row(self._switches(), self.measures, "stretch", self.workflows, self.periods, saving)
         filters.setContentsMargins(10, 6, 10, 2)
         split = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -71,8 +80,8 @@ class CostPage(Page):
     def _switches(self) -> QFrame:
         group = QButtonGroup(self)
         for name in GROUPS:
-            switch = button(name.title(), partial(self._group, name), "segment")
-            switch.setAccessibleName(f"By {name}")
+            switch = button(tr(_GROUP_TITLES[name]), partial(self._group, name), "segment")
+            switch.setAccessibleName(tr("By {group}", group=tr(_GROUP_TITLES[name]).lower()))
             switch.setCheckable(True)
             switch.setChecked(name == self.by)
             group.addButton(switch)
@@ -92,18 +101,21 @@ class CostPage(Page):
         return await asyncio.to_thread(self.history.cost, self.by, workflow=self.workflow, since=self.since)
 
     async def read(self) -> None:
-        self.total.setText("Adding up…")
+        self.total.setText(tr("Adding up…"))
         self.report = report = await self._add_up()
         self.table.columns = list(map(_column, figures(report.by)))
-        self.table.empty = "Each run's cost and time are added up here. Run a workflow, or widen a filter."
+        self.table.empty = tr(
+            "Each run's cost and time are added up here. Run a workflow, or widen a filter."
+        )
         self.table.show_items(report.lines[::-1] if report.by == "day" else report.lines)
-        self.chart.show_lines(report.by, self.measures.currentText(), report.lines)
+        self.chart.show_lines(report.by, self.measures.key, report.lines)
         self.chart.setVisible(bool(report.lines))
         total = report.total
-        parts = [f"In all {cost_of(total)}"] * (total.calls > total.scripted_calls)
-        parts += [count(total.tokens, "token"), count(total.calls, "model call")]
-        parts += [f"{total.unpriced_calls:,} with no known price"] * bool(total.unpriced_calls)
-        parts += [f"{total.scripted_calls:,} {SCRIPTED}"] * bool(total.scripted_calls)
+        parts = [tr("In all {cost}", cost=cost_of(total))] * (total.calls > total.scripted_calls)
+        parts += [wording.tokens(total.tokens)]
+        parts += [counted(total.calls, tr("{n:,} model call"), tr("{n:,} model calls"))]
+        parts += [tr("{n:,} with no known price", n=total.unpriced_calls)] * bool(total.unpriced_calls)
+        parts += [tr("{n:,} scripted", n=total.scripted_calls)] * bool(total.scripted_calls)
         self.total.setText(" · ".join(parts) if report.lines else "")
         self.total.setToolTip(tip("\n".join(caveats(total))))
 
@@ -111,6 +123,6 @@ class CostPage(Page):
         from plait.history.sharing import save
 
         start = self.workspace.root / f"cost-by-{self.by}.csv"
-        if path := await dialogs.choose_path(parent.window(), "Save as CSV", start, "csv"):
+        if path := await dialogs.choose_path(parent.window(), tr("Save as CSV"), start, "csv"):
             await asyncio.to_thread(save, path, to_csv(await self._add_up()))
-            self.workspace.noticed.emit(f"Saved {path}.")
+            self.workspace.noticed.emit(tr("Saved {path}.", path=path))

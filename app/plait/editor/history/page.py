@@ -4,17 +4,26 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import Iterable
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from plait.editor.kit.widgets import Choice
+from plait.editor.kit.widgets import Choice, WordedChoice
 from plait.editor.state.workspace import Workspace
 from plait.history import History
 from plait.history.days import first_of_last
+from plait_engine.language import sayable, tr
 
-_PERIODS = {"Any time": 0, "Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Last 90 days": 90}
+ChoiceT = TypeVar("ChoiceT", bound=Choice)
+
+_PERIODS = {
+    sayable("Any time"): 0,
+    sayable("Today"): 1,
+    sayable("Last 7 days"): 7,
+    sayable("Last 30 days"): 30,
+    sayable("Last 90 days"): 90,
+}
 
 
 class Page(QWidget):
@@ -26,12 +35,14 @@ class Page(QWidget):
         self._is_stale = True
         self._reading: asyncio.Task[Any] | None = None
         self._names: list[str] = []
-        self.workflows = self.choice("Workflow filter", ["Any workflow"], 132)
-        self.periods = self.choice("Period", _PERIODS, 118)
+        self.workflows = self.filter(Choice(tr("Workflow filter"), [tr("Any workflow")]), 132)
+        self.periods = self.choice(tr("Period"), _PERIODS, 118)
         workspace.runner.listed.connect(self.refresh)
 
-    def choice(self, name: str, options: Iterable[str], width: int) -> Choice:
-        made = Choice(name, options)
+    def choice(self, name: str, keys: Iterable[str], width: int) -> WordedChoice:
+        return self.filter(WordedChoice(name, keys), width)
+
+    def filter(self, made: ChoiceT, width: int) -> ChoiceT:
         made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         made.setMinimumWidth(60)
         made.setMaximumWidth(width)
@@ -45,7 +56,7 @@ class Page(QWidget):
 
     @property
     def since(self) -> date | None:
-        return first_of_last(days) if (days := _PERIODS[self.periods.currentText()]) else None
+        return first_of_last(days) if (days := _PERIODS[self.periods.key]) else None
 
     @abstractmethod
     async def read(self) -> None:
@@ -68,7 +79,7 @@ class Page(QWidget):
             if names != self._names:
                 self._names = names
                 self.workflows.clear()
-                self.workflows.addItems(["Any workflow", *names])
+                self.workflows.addItems([tr("Any workflow"), *names])
                 self.workflows.setCurrentIndex(names.index(chosen) + 1 if chosen else 0)
             await self.read()
 

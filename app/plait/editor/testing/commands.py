@@ -13,8 +13,8 @@ from plait.testing.places import TESTED
 from plait.testing.playing import Played
 from plait.testing.running import CaseResult, run_case
 from plait.testing.subjects import load_subject, tests_for_run
-from plait.wording import count
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import tr
 
 if TYPE_CHECKING:
     from plait.editor.testing.page import TestsPage
@@ -32,13 +32,13 @@ class Commands:
     def _case(self) -> CaseResult:
         if not isinstance(chosen := self.page.chosen, CaseResult):
             self.tab.tab_wanted.emit("Tests")
-            raise Invalid.because("nothing-selected", "Select a case under Tests first.")
+            raise Invalid.because("nothing-selected", tr("Select a case under Tests first."))
         return chosen
 
     def _require_saved(self, names: Iterable[str]) -> None:
         for name in names:
             if (sheet := self.workspace.sheet_named(name)) and sheet.unsaved:
-                raise Invalid.because("unsaved", f"{name} has unsaved work. Save it first.")
+                raise Invalid.because("unsaved", tr("{name} has unsaved work. Save it first.", name=name))
 
     async def run_all(self) -> None:
         self.tab.tab_wanted.emit("Tests")
@@ -51,20 +51,24 @@ class Commands:
             for index, one in enumerate(suite.cases):
                 if one.name == case.name:
                     return await run_case(checked, suite, index)
-            raise Invalid.because("no-tests", f"{case.file} no longer has this case. Press Run all.")
+            raise Invalid.because(
+                "no-tests", tr("{file} no longer has this case. Press Run all.", file=case.file)
+            )
 
         return await aside(play(self._reader()))
 
     async def run_one(self) -> None:
         result, _ = await self._play(self._case())
         self.page.refresh()
-        verdict = "The test '{}' passes." if result.passed else "The test '{}' fails."
-        self.workspace.noticed.emit(verdict.format(result.name))
+        verdict = tr("The test '{name}' passes.") if result.passed else tr("The test '{name}' fails.")
+        self.workspace.noticed.emit(verdict.format(name=result.name))
 
     async def open(self) -> None:
         result, played = await self._play(self._case())
         if played is None:
-            raise Invalid.because("bad-input", f"It cannot start, so it has no run to show. {result.why}")
+            raise Invalid.because(
+                "bad-input", tr("It cannot start, so it has no run to show. {why}", why=result.why)
+            )
         workspace, trace = self.workspace, played.trace
         # As a run from a file is, it is only to be looked at, and what waits in it is put to nobody.
         trace.run_id += EXPORTED
@@ -90,10 +94,10 @@ class Commands:
 
         view = self.workspace.current.run if self.workspace.current else None
         if view is None or view.run_id is None:
-            raise Invalid.because("no-run", "There is no run here. Press Run, or choose one under Runs.")
+            raise Invalid.because("no-run", tr("There is no run here. Press Run, or choose one under Runs."))
         run_id, engine = view.run_id, self.workspace.engine
         if run_id.startswith(TESTED):
-            raise Invalid.because("exists", "This is the run of a test already.")
+            raise Invalid.because("exists", tr("This is the run of a test already."))
         # Of a run in the journal it takes a copy, since the window's changes as soon as the run goes on.
         trace = (view.exported and view.trace) or await engine.call(lambda project: project.trace(run_id))
         checked = await engine.call(lambda project: project.as_it_ran(trace))
@@ -112,11 +116,13 @@ class Commands:
         from plait.testing.ci import SOURCE_ADVICE, add_ci_file
 
         path = await asyncio.to_thread(add_ci_file, self.root)
-        self.workspace.noticed.emit(f"Added {name_in(self.root, path)}. {SOURCE_ADVICE}")
+        self.workspace.noticed.emit(
+            tr("Added {file}. {advice}", file=name_in(self.root, path), advice=tr(SOURCE_ADVICE))
+        )
 
     async def update(self, *, only_chosen: bool = False) -> None:
         if self.is_updating:
-            raise Invalid.because("busy", "Tests are being recorded again already.")
+            raise Invalid.because("busy", tr("Tests are being recorded again already."))
         chosen = self._case() if only_chosen else None
         self.is_updating = True
         try:
@@ -149,5 +155,6 @@ class Commands:
                 sheet.look_outside()
         first = next((one for one in updates if one.problem or one.unsent), updates[0] if updates else None)
         done = sum(one.problem is None for one in updates)
-        tally = f"Recorded again: {done:,} of {count(len(updates), 'failing test')}. " * (len(updates) > 1)
-        self.workspace.noticed.emit(f"{tally}{first.name}: {first}" if first else "No test fails.")
+        tally = tr("Recorded again: {done:,} of {total:,} failing tests.", done=done, total=len(updates))
+        tally = f"{tally} " * (len(updates) > 1)
+        self.workspace.noticed.emit(f"{tally}{first.name}: {first}" if first else tr("No test fails."))

@@ -14,6 +14,7 @@ from plait.editor.kit.lists import Row, RowList
 from plait.editor.kit.text import coloured, viewer
 from plait.editor.kit.theme import STATUS_LOOKS, theme
 from plait.editor.kit.widgets import Elided, button, column, row
+from plait.editor.state.checks import open_texts
 from plait.editor.state.overlays import Overlay
 from plait.editor.testing.commands import Commands
 from plait.editor.testing.results import Closed, Results, aside, key_of, overlay_of
@@ -21,6 +22,7 @@ from plait.testing import reports
 from plait.testing.places import tests_under
 from plait.testing.running import CaseResult, Report
 from plait_engine.errors import Diagnostic
+from plait_engine.language import sayable, tr
 
 if TYPE_CHECKING:
     from plait.editor.testing.tab import Tests
@@ -28,8 +30,8 @@ if TYPE_CHECKING:
 _LOOK_MILLISECONDS = 700
 _BREATH_SECONDS = 0.0001
 _TONES = {"  - ": "bad", "  + ": "good", "    ": "muted"}
-_EMPTY = "No tests yet. Run a workflow, then press Save the run as a test."
-_PASSES = "It passes. Every model, tool and person was answered from the case."
+_EMPTY = sayable("No tests yet. Run a workflow, then press Save the run as a test.")
+_PASSES = sayable("It passes. Every model, tool and person was answered from the case.")
 
 
 class _Colours(QSyntaxHighlighter):
@@ -47,26 +49,28 @@ class TestsPage(QWidget):
         self._subjects: dict[str, CaseResult | Diagnostic] = {}
         self._running: asyncio.Task[Any] | None = None
         self._wants_all, self._is_due, self._wanted_key = True, False, ""
-        self.cases = RowList("Test cases", _EMPTY, row_height=26)
-        self.why = viewer("Why the test fails", most=0)
+        self.cases = RowList(tr("Test cases"), tr(_EMPTY), row_height=26)
+        self.why = viewer(tr("Why the test fails"), most=0)
         self._colours = _Colours(self.why.document())
         self.summary = Elided()
-        self.summary.setAccessibleName("Test results")
+        self.summary.setAccessibleName(tr("Test results"))
 
         def press(text: str, work: Any, kind: str = "") -> QWidget:
             return button(text, lambda: self.workspace.tasks.start(work()), kind)
 
-        self.updating = press("Update failing", commands.update)
+        self.updating = press(tr("Update failing"), commands.update)
         bar = row(
-            press("Run all", commands.run_all), press("Save the run as a test", commands.save), self.updating
+            press(tr("Run all"), commands.run_all),
+            press(tr("Save the run as a test"), commands.save),
+            self.updating,
         )
         bar.addWidget(self.summary, 1)
         bar.setContentsMargins(8, 0, 0, 0)
         self.links = {
-            "run": press("Run it", commands.run_one, "link"),
-            "open": press("Open on the timeline", commands.open, "link"),
-            "edit": press("Edit", commands.edit, "link"),
-            "update": press("Update", partial(commands.update, only_chosen=True), "link"),
+            "run": press(tr("Run it"), commands.run_one, "link"),
+            "open": press(tr("Open on the timeline"), commands.open, "link"),
+            "edit": press(tr("Edit"), commands.edit, "link"),
+            "update": press(tr("Update"), partial(commands.update, only_chosen=True), "link"),
         }
         panes = row()
         panes.addWidget(self.cases, 2)
@@ -103,7 +107,7 @@ class TestsPage(QWidget):
 
     @property
     def open_texts(self) -> dict[str, str]:
-        return {sheet.name: sheet.text for sheet in self.workspace.sheets if not sheet.read_only}
+        return open_texts(self.workspace.sheets)
 
     def refresh(self, *, everything: bool = False, choose: str = "") -> asyncio.Task[Any]:
         """Runs the files that have changed, or looks for all and runs them."""
@@ -130,7 +134,7 @@ class TestsPage(QWidget):
         while self._is_due:
             everything, self._wants_all, self._is_due = self._wants_all, False, False
             if everything:
-                self.summary.setText("Running the tests…")
+                self.summary.setText(tr("Running the tests…"))
             if results := await aside(renew(self.results, self.open_texts, everything)):
                 self.results = results
                 self.show_results()
@@ -151,7 +155,7 @@ class TestsPage(QWidget):
         self._mark()
 
     def show_updating(self) -> None:
-        self.summary.setText("Recording again what has changed. No write is sent.")
+        self.summary.setText(tr("Recording again what has changed. No write is sent."))
         self.updating.setEnabled(False)
 
     def _rows(self) -> tuple[list[Row], dict[str, CaseResult | Diagnostic]]:
@@ -172,7 +176,7 @@ class TestsPage(QWidget):
     def _explain(self) -> None:
         chosen = self.chosen
         case = chosen if isinstance(chosen, CaseResult) else None
-        words = (reports.reasons(case) or _PASSES) if case else str(chosen or "")
+        words = (reports.reasons(case) or tr(_PASSES)) if case else str(chosen or "")
         if words != self.why.toPlainText():
             self.why.setPlainText(words)
         self.details.setVisible(chosen is not None)

@@ -19,6 +19,7 @@ from plait.testing.playing import Played
 from plait.testing.running import CaseResult, Report, run_tests
 from plait_engine.document.files import read_text
 from plait_engine.events import StepStarted
+from plait_engine.language import tr
 from plait_resources.skills.catalog import FOLDER
 
 ResultT = TypeVar("ResultT")
@@ -130,12 +131,12 @@ def overlay_of(report: Report, file: str) -> Overlay:
     untested = (branch for branch in report.untested if branch.file == file)
     return Overlay(
         {
-            node: Mark("untested", "warn", "No test reaches this node.")
+            node: Mark(tr("untested"), "warn", tr("No test reaches this node."))
             for node in report.unreached.get(file, ())
         },
         {
             (branch.node, branch.route): Mark(
-                "untested", "warn", f"No test takes the route '{branch.route}'."
+                tr("untested"), "warn", tr("No test takes the route '{route}'.", route=branch.route)
             )
             for branch in untested
         },
