@@ -27,6 +27,7 @@ from plait.editor.kit.widgets import Choice, button, clear, column, finish_typin
 from plait.editor.state.sheet import Sheet
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.planning.flows import HISTORY, MEMORY
 from plait_engine.values import Json
@@ -42,14 +43,20 @@ _MOST_LISTED = 30
 
 def _invitation(plan: Plan | None) -> str:
     if plan is None:
-        return "Open a workflow to chat with it."
+        return tr("Open a workflow to chat with it.")
     if (name := message_input(plan)) is None:
-        return f"To chat with this workflow, give it the input '{MESSAGE}: string'."
+        return tr("To chat with this workflow, give it the input '{name}: string'.", name=MESSAGE)
     if HISTORY in (plan.inputs or {}):
-        return f"Each message starts a run, and goes to the input '{name}'. Earlier turns go to '{HISTORY}'."
-    return (
-        f"Each message starts a run, and goes to the input '{name}'. "
-        f"To give the workflow the earlier turns too, declare the input '{HISTORY}: array'."
+        return tr(
+            "Each message starts a run, and goes to the input '{name}'. Earlier turns go to '{history}'.",
+            name=name,
+            history=HISTORY,
+        )
+    return tr(
+        "Each message starts a run, and goes to the input '{name}'. "
+        "To give the workflow the earlier turns too, declare the input '{history}: array'.",
+        name=name,
+        history=HISTORY,
     )
 
 
@@ -71,18 +78,18 @@ class Chat(QWidget):
         self._typed: dict[str, Json] = {}
         self._is_sending = self._is_reading = False
         self.transcript, self.inputs = Transcript(self._open_run), ValueEditor("", lambda _: None)
-        self.box = TextField("Message", most=4, mono=False)
-        self.box.setPlaceholderText("Enter sends, and Shift+Enter starts a new line")
-        self.earlier = Choice("Conversation")
+        self.box = TextField(tr("Message"), most=4, mono=False)
+        self.box.setPlaceholderText(tr("Enter sends, and Shift+Enter starts a new line"))
+        self.earlier = Choice(tr("Conversation"))
         self.earlier.setFixedWidth(170)
         self.earlier.activated.connect(lambda _: self._turn_to(self.earlier.currentData()))
-        self.go = button("Send", self.send, "primary")
+        self.go = button(tr("Send"), self.send, "primary")
         form, self._form = QWidget(), column()
-        form.setLayout(column(label("Other inputs", "muted", size=12), self._form, "stretch", margins=10))
+        form.setLayout(column(label(tr("Other inputs"), "muted", size=12), self._form, "stretch", margins=10))
         self.side = scrolling(form)
         self.side.setFixedWidth(260)
         self.side.hide()
-        fresh = tool("plus", "New conversation", self.begin_anew)
+        fresh = tool("plus", tr("New conversation"), self.begin_anew)
         line = row(self.box, self.go, self.earlier, fresh, margins=(14, 4, 10, 10))
         self.setLayout(column(row(self.transcript, self.side), line, gap=0))
         self.setFocusProxy(self.box)
@@ -133,7 +140,7 @@ class Chat(QWidget):
         if sheet := self.sheet:
             session, held = self.session_of(sheet), list(self._held_with(sheet).items())[:_MOST_LISTED]
             titles = {name: wording.moment(began) for name, began in held}
-            for name, title in ({session: "New conversation"} | titles).items():
+            for name, title in ({session: tr("New conversation")} | titles).items():
                 self.earlier.addItem(title, name)
             self.earlier.setCurrentIndex(self.earlier.findData(session))
 
@@ -185,7 +192,7 @@ class Chat(QWidget):
             if sheet.read_only and (current := self.workspace.open(sheet.name)):
                 sheet = current
             if sheet.run.live:
-                raise Invalid.because("busy", "This workflow is running. Stop it first, or let it end.")
+                raise Invalid.because("busy", tr("This workflow is running. Stop it first, or let it end."))
             finish_typing(self)
             if self._declared and (fault := self.inputs.fault()):
                 raise Invalid.because("bad-input", fault)

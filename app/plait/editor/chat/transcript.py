@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 from plait import wording
 from plait.conversations import Turn
 from plait.editor.kit.widgets import button, column, hint, label, restyle, row, scrolling
+from plait_engine.language import sayable, tr
 
 _MOST_TURNS = 100
 _LONGEST_SHOWN = 20_000
 _UNANSWERED = {
-    "cancelled": "This turn was stopped.",
-    "interrupted": "This turn was cut off. Open its run to resume it.",
+    "cancelled": sayable("This turn was stopped."),
+    "interrupted": sayable("This turn was cut off. Open its run to resume it."),
 }
 
 
@@ -22,14 +23,16 @@ def _reply(turn: Turn) -> tuple[str, str]:
     if turn.reply is not None:
         return turn.reply, ""
     if turn.waits_for:
-        return f"The run waits for you: {turn.waits_for[0]}", "warn"
+        return tr("The run waits for you: {question}", question=turn.waits_for[0]), "warn"
     if turn.status == "running":
         return turn.draft or "…", "muted"
-    return turn.error or _UNANSWERED.get(turn.status, ""), "bad" if turn.status == "failed" else "warn"
+    return turn.error or tr(_UNANSWERED.get(turn.status, "")), "bad" if turn.status == "failed" else "warn"
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…\nOpen the run for the rest."
+    if len(text) <= _LONGEST_SHOWN:
+        return text
+    return f"{text[:_LONGEST_SHOWN]}…\n" + tr("Open the run for the rest.")
 
 
 class _Exchange(QWidget):
@@ -37,10 +40,10 @@ class _Exchange(QWidget):
         super().__init__()
         self.turn: Turn | None = None
         self.reply, self.mark = label(wrap=True), label("", "faint", size=12)
-        self.reply.setAccessibleName("Reply")
+        self.reply.setAccessibleName(tr("Reply"))
         message = label(_cut(turn.message), "accent", bold=True, wrap=True)
         head = row(
-            message, self.mark, opener := button("Open the run", lambda: open_run(turn.run_id), "link")
+            message, self.mark, opener := button(tr("Open the run"), lambda: open_run(turn.run_id), "link")
         )
         head.setStretch(0, 1)
         for part in (self.mark, opener):
@@ -57,7 +60,7 @@ class _Exchange(QWidget):
                 self.between.addWidget(label(_cut(one.answer), "accent", bold=True, wrap=True))
             self.reply.setText(_cut(words))
             restyle(self.reply, "tone", tone)
-            self.mark.setText(wording.SCRIPTED if turn.scripted else "")
+            self.mark.setText(tr(wording.SCRIPTED) if turn.scripted else "")
 
 
 class Transcript(QWidget):

@@ -7,15 +7,27 @@ from plait.editor.library.work import TONES, WorkCard
 from plait.editor.state import trust
 from plait.editor.state.workspace import Workspace
 from plait.setup.doctor import examine
+from plait_engine.language import sayable, tr
 
-_CHECKING = "Checking models, servers and workflows…"
+# What a finding's status and kind may be, beyond those that `wording` has.
+_WORDS = (
+    sayable("ok"),
+    sayable("warning"),
+    sayable("model"),
+    sayable("server"),
+    sayable("workflow"),
+    sayable("knowledge"),
+    sayable("skills"),
+    sayable("settings"),
+)
 
 
 class DoctorCard(WorkCard):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Check the project", "stethoscope", "accent")
-        self.add_button("Check again", _CHECKING, self._check)
-        self.start(_CHECKING, self._check)
+        super().__init__(workspace, tr("Check the project"), "stethoscope", "accent")
+        checking = tr("Checking models, servers and workflows…")
+        self.add_button(tr("Check again"), checking, self._check)
+        self.start(checking, self._check)
 
     async def _check(self) -> None:
         workspace = self.workspace
@@ -24,7 +36,10 @@ class DoctorCard(WorkCard):
             clear(self.content)
             for found in sorted(findings, key=lambda found: found.status not in ("failed", "warning")):
                 title = label(
-                    f"{found.status} · {found.kind} {found.name}", TONES[found.status], size=12, wrap=True
+                    f"{tr(found.status)} · {tr(found.kind)} {found.name}",
+                    TONES[found.status],
+                    size=12,
+                    wrap=True,
                 )
                 self.content.addLayout(
                     column(title, label(found.message[:1500], "muted", size=12, wrap=True), gap=1)

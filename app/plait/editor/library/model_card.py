@@ -15,46 +15,49 @@ from plait.editor.state.workspace import Workspace
 from plait.setup import models
 from plait.setup.models import Draft
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_resources.models.entries import HTTP_APIS, added_apis
 from plait_resources.settings import Settings
-
-_OTHER = "Another server…"
 
 
 class ModelCard(WorkCard):
     """Without `name`, it offers the name `default` unless a real model has that."""
 
     def __init__(self, workspace: Workspace, name: str | None = None) -> None:
-        super().__init__(workspace, "Connect a model", "creation", "violet")
+        super().__init__(workspace, tr("Connect a model"), "creation", "violet")
         settings = self.known = workspace.shared_settings
         self.vendors = {vendor.name: vendor for vendor in models.vendors()}
         own = [key for key, provider in settings.providers.items() if provider.api != "scripted"]
         self.providers = list(dict.fromkeys([*self.vendors, *own]))
         titles = [self.vendors[key].title if key in self.vendors else key for key in self.providers]
         is_taken = "default" in settings.models and not settings.is_scripted("default", None)
-        self.name = line_edit("Name", "what workflows call it", name or "default" * (not is_taken))
+        self.name = line_edit(tr("Name"), tr("what workflows call it"), name or "default" * (not is_taken))
         self.vendor, self.api = (
-            Choice("Vendor", [*titles, _OTHER]),
-            Choice("Protocol", [*HTTP_APIS, *added_apis()]),
+            Choice(tr("Vendor"), [*titles, tr("Another server…")]),
+            Choice(tr("Protocol"), [*HTTP_APIS, *added_apis()]),
         )
-        self.provider = line_edit("Server's name", "such as local")
-        self.address = line_edit("Address", "such as http://127.0.0.1:8080/v1")
-        self.key, self.place = secret_box("API key"), KeyPlace()
-        self.model = line_edit("Model", "type it, or pick from the list")
-        listing = tool("format-list-bulleted", "List models", lambda: self.start("Asking…", self._list))
-        self.custom = [titled("Server's name", self.provider), titled("Protocol", self.api)]
+        self.provider = line_edit(tr("Server's name"), tr("such as local"))
+        self.address = line_edit(tr("Address"), tr("such as http://127.0.0.1:8080/v1"))
+        self.key, self.place = secret_box(tr("API key")), KeyPlace()
+        self.model = line_edit(tr("Model"), tr("type it, or pick from the list"))
+        listing = tool(
+            "format-list-bulleted", tr("List models"), lambda: self.start(tr("Asking…"), self._list)
+        )
+        self.custom = [titled(tr("Server's name"), self.provider), titled(tr("Protocol"), self.api)]
         for part in (
-            titled("Vendor", self.vendor),
+            titled(tr("Vendor"), self.vendor),
             *self.custom,
-            titled("Address", self.address),
-            titled("API key", self.key),
-            titled("Keep the key in", self.place),
-            titled("Model", framed(row(self.model, listing, gap=2))),
-            titled("Name", self.name),
+            titled(tr("Address"), self.address),
+            titled(tr("API key"), self.key),
+            titled(tr("Keep the key in"), self.place),
+            titled(tr("Model"), framed(row(self.model, listing, gap=2))),
+            titled(tr("Name"), self.name),
         ):
             self.content.addWidget(part)
-        self.add_button("Test", "Asking the model for one word…", self._test)
-        self.add_button("Save", "Saving…", self._save, "primary").setAccessibleName("Save the model")
+        self.add_button(tr("Test"), tr("Asking the model for one word…"), self._test)
+        self.add_button(tr("Save"), tr("Saving…"), self._save, "primary").setAccessibleName(
+            tr("Save the model")
+        )
         if (entry := settings.models.get(name or "")) and entry.provider in self.providers:
             self.vendor.setCurrentIndex(self.providers.index(entry.provider))
             self.model.setText(entry.model)
@@ -74,7 +77,9 @@ class ModelCard(WorkCard):
         # A key that was meant for one vendor must not go to the next.
         self.key.clear()
         self.key.setPlaceholderText(
-            f"or leave it to {models.key_variable(self.known, chosen)}" if chosen else "if it needs one"
+            tr("or leave it to {variable}", variable=models.key_variable(self.known, chosen))
+            if chosen
+            else tr("if it needs one")
         )
 
     def _draft(self) -> Draft:
@@ -95,7 +100,7 @@ class ModelCard(WorkCard):
                 models.settings_with, self.workspace.root, replace(draft, key="")
             )
             if not await self.workspace.permitted([trust.for_provider(keyless, draft.provider)]):
-                raise Invalid.because("untrusted", "Nothing was sent.")
+                raise Invalid.because("untrusted", tr("Nothing was sent."))
         return await asyncio.to_thread(models.settings_with, self.workspace.root, draft)
 
     async def _list(self) -> None:
@@ -105,12 +110,12 @@ class ModelCard(WorkCard):
             lambda p: models.list_models(p.connections, settings, draft.provider)
         )
         rows = [Row(name, "", "creation", "violet", partial(self.model.setText, name)) for name in names]
-        Picker(self.model, "Choose a model", rows, QPoint(0, self.model.height()))
+        Picker(self.model, tr("Choose a model"), rows, QPoint(0, self.model.height()))
 
     async def _test(self) -> None:
         draft = self._draft()
         if not draft.model:
-            raise Invalid.because("missing-field", "Choose a model first.")
+            raise Invalid.because("missing-field", tr("Choose a model first."))
         settings = await self._trusted_settings(draft)
         verdict = await self.workspace.engine.call(
             lambda project: models.try_model(project.connections, settings, draft.model, draft.provider)
@@ -125,5 +130,11 @@ class ModelCard(WorkCard):
         if draft.provider not in self.known.providers:
             trust.grant(workspace.root, [trust.for_provider(settings, draft.provider)])
         key = f" {where_stored(models.key_variable(settings, draft.provider), stored)}" if stored else ""
-        workspace.noticed.emit(f"'{draft.name.strip()}' is now {draft.provider}'s {draft.model}.{key}")
+        words = tr(
+            "'{name}' is now {provider}'s {model}.",
+            name=draft.name.strip(),
+            provider=draft.provider,
+            model=draft.model,
+        )
+        workspace.noticed.emit(words + key)
         self.dismiss()

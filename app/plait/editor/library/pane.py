@@ -18,8 +18,9 @@ from plait.editor.state.workspace import Workspace
 from plait.evaluation.places import is_evals_file, is_skill
 from plait.folders import SETTINGS_FILE
 from plait.testing.places import is_tests_file
+from plait_engine.language import sayable, tr
 
-TABS = ("Project", "Nodes", "Library")
+TABS = (sayable("Project"), sayable("Nodes"), sayable("Library"))
 
 
 class Library(QFrame):
@@ -36,9 +37,9 @@ class Library(QFrame):
         self.setMinimumWidth(200)
         self.closed: set[str] = set()
         self.resources = Resources(workspace, self.node_wanted.emit, self.card_wanted.emit, self.refill)
-        self.tabs, self.filter = tab_bar("Side tabs", *TABS), search_box("Filter")
+        self.tabs, self.filter = tab_bar(tr("Side tabs"), *TABS), search_box(tr("Filter"))
         self.tabs.setUsesScrollButtons(False)
-        self.rows = RowList("Palette", "Nothing matches the filter.", row_height=31)
+        self.rows = RowList(tr("Palette"), tr("Nothing matches the filter."), row_height=31)
         self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.customContextMenuRequested.connect(self._offer_menu)
         heading = row(self.tabs, "stretch", margins=(4, 4, 0, 0))
@@ -94,7 +95,7 @@ class Library(QFrame):
         tab, current = TABS[self.tabs.currentIndex()], self.workspace.current
         if tab == "Nodes":
             rows = [
-                Row("DRAG ONTO THE CANVAS"),
+                Row(tr("DRAG ONTO THE CANVAS")),
                 *type_rows(lambda name: self.node_wanted.emit(name, None), for_palette=True),
             ]
         else:
@@ -119,7 +120,7 @@ class Library(QFrame):
             path: path.parent if path.stem == "workflow" and path.parent not in crowded else path
             for path in (*workflows, *map(PurePosixPath, workspace.other_files))
         }
-        yield Row("New workflow", "", "plus", "accent", self.workflow_wanted.emit)
+        yield Row(tr("New workflow"), "", "plus", "accent", self.workflow_wanted.emit)
         for path, entry in sorted(entries.items(), key=lambda pair: pair[1]):
             for depth, folder in enumerate(reversed(entry.parents[:-1])):
                 is_closed = str(folder) in self.closed and not self.filter.text()

@@ -3,7 +3,6 @@
 Each card is imported when it is first opened, which keeps the window's start quick.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -11,13 +10,15 @@ from plait import wording
 from plait.editor.kit.card import Card
 from plait.editor.kit.catalog import dragged_node
 from plait.editor.kit.lists import Row
+from plait.editor.library.ids import id_for
 from plait.editor.library.knowledge.bases import Bases
 from plait.editor.library.skills.shelf import Skills
 from plait.editor.state.workspace import Workspace
+from plait_engine.language import counted, sayable, tr
 from plait_engine.values import Json
 from plait_resources.tools.entries import ToolInfo
 
-_BUILT_IN = "built in"
+_BUILT_IN = sayable("built in")
 
 
 class Resources:
@@ -37,9 +38,9 @@ class Resources:
 
     def rows(self) -> Iterator[Row]:
         settings, listed = self.workspace.settings, self.workspace.tools
-        yield Row("MODELS")
+        yield Row(tr("MODELS"))
         for name, model in settings.models.items():
-            detail = wording.SCRIPTED if settings.is_scripted(name, None) else model.provider
+            detail = tr(wording.SCRIPTED) if settings.is_scripted(name, None) else model.provider
             entry = Row(
                 name,
                 detail,
@@ -49,19 +50,20 @@ class Resources:
                 peek=partial(self.connect_model, name),
             )
             yield self._for_node(entry, "llm", {"model": name})
-        yield Row("Connect a model", "", "plus", "accent", self.connect_model)
+        yield Row(tr("Connect a model"), "", "plus", "accent", self.connect_model)
         yield from self.bases.rows()
-        yield Row("TOOLS")
+        yield Row(tr("TOOLS"))
         for server in settings.mcp.servers:
-            detail = wording.count(len(listed[server]), "tool") if server in listed else ""
+            tools = counted(len(listed.get(server, ())), tr("{n:,} tool"), tr("{n:,} tools"))
+            detail = tools if server in listed else ""
             yield Row(server, detail, "server", "cyan", partial(self._toggle, server))
             for info in listed.get(server, ()) if server in self.opened else ():
                 yield self._for_tool(f"{server}.{info.name}", info)
-        yield Row(_BUILT_IN, "", "toolbox-outline", "cyan", partial(self._toggle, _BUILT_IN))
+        yield Row(tr(_BUILT_IN), "", "toolbox-outline", "cyan", partial(self._toggle, _BUILT_IN))
         for info in self.workspace.built_in_tools() if _BUILT_IN in self.opened else ():
             yield self._for_tool(info.name, info)
-        yield Row("Add a server", "", "plus", "accent", self.add_server)
-        yield Row("Check the project", "", "stethoscope", "accent", self.check)
+        yield Row(tr("Add a server"), "", "plus", "accent", self.add_server)
+        yield Row(tr("Check the project"), "", "stethoscope", "accent", self.check)
         yield from self.skills.rows()
 
     def _for_node(self, entry: Row, type_name: str, fields: dict[str, Json]) -> Row:
@@ -69,10 +71,10 @@ class Resources:
         return entry
 
     def _for_tool(self, name: str, info: ToolInfo) -> Row:
-        fields = {"id": re.sub(r"\W|^\d", "_", name.partition(".")[2]), "tool": name} | (
+        fields = {"id": id_for(name.partition(".")[2]), "tool": name} | (
             {"side_effect": "destructive"} if info.destructive else {}
         )
-        effect = "destructive" if info.destructive else "" if info.read_only else "writes"
+        effect = tr("destructive") if info.destructive else "" if info.read_only else tr("writes")
 
         def open_card() -> None:
             from plait.editor.library.tool_card import ToolCard

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLineEdit
 
-from plait import wording
 from plait.editor.forms.shapes import properties_of, simplified
 from plait.editor.forms.value import form_for
 from plait.editor.kit.text import TextField, viewer
@@ -15,6 +14,7 @@ from plait.editor.state import trust
 from plait.editor.state.workspace import Workspace
 from plait.folders import SETTINGS_FILE
 from plait.setup import keys, tools
+from plait_engine.language import counted, sayable, tr
 
 _AT_A_URL = ("url", "headers", "auth")
 _FIELDS = {"stdio": ("command", "args", "env"), "streamable-http": _AT_A_URL, "sse": _AT_A_URL}
@@ -22,22 +22,27 @@ _FIELDS = {"stdio": ("command", "args", "env"), "streamable-http": _AT_A_URL, "s
 
 class AddServerCard(WorkCard):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Add an MCP server", "server", "cyan")
-        self.ways = tab_bar("Ways to add a server", "Form", "Paste JSON")
-        self.name, self.transport = line_edit("Server's name", "such as files"), Choice("Transport", _FIELDS)
+        super().__init__(workspace, tr("Add an MCP server"), "server", "cyan")
+        self.ways = tab_bar(tr("Ways to add a server"), sayable("Form"), sayable("Paste JSON"))
+        self.name, self.transport = (
+            line_edit(tr("Server's name"), tr("such as files")),
+            Choice(tr("Transport"), _FIELDS),
+        )
         self.fields = column()
         self.form = framed(
-            column(titled("Name", self.name), titled("Transport", self.transport), self.fields, gap=8)
+            column(titled(tr("Name"), self.name), titled(tr("Transport"), self.transport), self.fields, gap=8)
         )
-        self.pasted = TextField("mcpServers JSON", least=8)
+        self.pasted = TextField(tr("mcpServers JSON"), least=8)
         self.pasted.setPlaceholderText('{"mcpServers": {"files": {"command": …}}}')
         self.place = KeyPlace()
         self.missing: dict[str, QLineEdit] = {}
         self.content.addLayout(row(self.ways, "stretch"))
         for part in (self.form, self.pasted):
             self.content.addWidget(part)
-        self.footer.insertWidget(0, titled("Keep secrets in", self.place))
-        self.add_button("Add", "Saving…", self._add, "primary").setAccessibleName("Add the server")
+        self.footer.insertWidget(0, titled(tr("Keep secrets in"), self.place))
+        self.add_button(tr("Add"), tr("Saving…"), self._add, "primary").setAccessibleName(
+            tr("Add the server")
+        )
         self.ways.currentChanged.connect(self._turn)
         self.transport.currentTextChanged.connect(self._make_fields)
         self._make_fields(self.transport.currentText())
@@ -66,7 +71,7 @@ class AddServerCard(WorkCard):
             draft.name for draft in drafts if draft.name in workspace.shared_settings.mcp.servers
         )
         if taken and not self.is_sure(
-            drafts, f"There is a server named {taken}. Press Add again to replace it."
+            drafts, tr("There is a server named {name}. Press Add again to replace it.", name=taken)
         ):
             return None
         added = await asyncio.to_thread(
@@ -79,12 +84,14 @@ class AddServerCard(WorkCard):
             *(note for draft in drafts for note in draft.notes),
             *map(where_stored, added.stored, added.stored.values()),
         ]
-        workspace.noticed.emit(" ".join([f"Added {', '.join(draft.name for draft in drafts)}.", *notes]))
+        workspace.noticed.emit(
+            " ".join([tr("Added {names}.", names=", ".join(draft.name for draft in drafts)), *notes])
+        )
         return self._ask_for(added.missing) if added.missing else self.dismiss()
 
     def _ask_for(self, names: Sequence[str]) -> None:
         clear(self.content)
-        self.content.addWidget(label("It needs these secrets.", "muted", wrap=True))
+        self.content.addWidget(label(tr("It needs these secrets."), "muted", wrap=True))
         self.missing = {name: secret_box(name) for name in names}
         for name, box in self.missing.items():
             self.content.addWidget(titled(name, box))
@@ -103,24 +110,30 @@ class ServerCard(WorkCard):
         super().__init__(workspace, name, "server", "cyan")
         self.server, self.scopes = name, tuple[str, ...]()
         entry = workspace.settings.mcp.servers[name]
-        self.content.addWidget(viewer("What it does", trust.for_server(workspace.settings, name).words, 4))
-        self.fault = viewer("Failure", most=10)
+        self.content.addWidget(
+            viewer(tr("What it does"), trust.for_server(workspace.settings, name).words, 4)
+        )
+        self.fault = viewer(tr("Failure"), most=10)
         self.content.addWidget(self.fault)
-        self.add_button("Check", "Connecting…", self._connect)
+        self.add_button(tr("Check"), tr("Connecting…"), self._connect)
         if entry.type != "stdio" and entry.auth != "client-credentials":
-            self.add_button("Sign in", "Go on in your browser…", self._sign_in)
+            self.add_button(tr("Sign in"), tr("Go on in your browser…"), self._sign_in)
         if entry.auth == "oauth":
-            self.add_button("Sign out", "Signing out…", self._sign_out)
+            self.add_button(tr("Sign out"), tr("Signing out…"), self._sign_out)
         if workspace.settings.server_file(name) == SETTINGS_FILE:
-            self.add_button("Remove", "", self._remove)
+            self.add_button(tr("Remove"), "", self._remove)
         self.fault.hide()
-        self.start("Connecting…", self._connect)
+        self.start(tr("Connecting…"), self._connect)
 
     async def _connect(self) -> None:
         self.fault.hide()
         found = await self.workspace.list_tools(self.server, afresh=True)
         if self.server in self.workspace.tools:
-            self.complain(f"It has {wording.count(len(found), 'tool')}. Click one to try it.", "good")
+            one, many = (
+                tr("It has {n:,} tool. Click one to try it."),
+                tr("It has {n:,} tools. Click one to try it."),
+            )
+            self.complain(counted(len(found), one, many), "good")
 
     def failed(self, problem: Exception) -> None:
         self.scopes = problem.scopes if isinstance(problem, tools.SignInNeeded) else self.scopes
@@ -143,10 +156,10 @@ class ServerCard(WorkCard):
             await workspace.engine.call(
                 lambda project: tools.sign_out(project.connections, settings, self.server)
             )
-            self.complain("Signed out.", "good")
+            self.complain(tr("Signed out."), "good")
 
     async def _remove(self) -> None:
-        if self.is_sure("remove", f"Press Remove again to take it out of {SETTINGS_FILE}."):
+        if self.is_sure("remove", tr("Press Remove again to take it out of {file}.", file=SETTINGS_FILE)):
             await asyncio.to_thread(tools.remove_server, self.workspace.root, self.server)
             await self.workspace.read_settings()
             self.dismiss()

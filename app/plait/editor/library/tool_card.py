@@ -13,6 +13,7 @@ from plait.editor.state import trust
 from plait.editor.state.workspace import Workspace
 from plait.setup import tools
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_engine.values import Json, as_text
 
 _LONGEST_SHOWN = 20_000
@@ -27,21 +28,27 @@ class ToolCard(WorkCard):
         super().__init__(workspace, name, "wrench", "cyan")
         self.tool, self.info = name, info
         self.editor = form_for(info.input_schema)
-        self.question, self.result = column(), viewer("Result", most=10)
+        self.question, self.result = column(), viewer(tr("Result"), most=10)
         self.content.addWidget(label(info.description[:400], "muted", size=12, wrap=True))
         self.content.addWidget(self.editor)
         self.content.addLayout(self.question)
         self.content.addWidget(self.result)
         self.result.hide()
-        self.add_button("Try it", "Calling…", self._try)
-        self.buttons.addWidget(button("Add to the canvas", lambda: add(self.editor.value), "primary"))
+        self.add_button(tr("Try it"), tr("Calling…"), self._try)
+        self.buttons.addWidget(button(tr("Add to the canvas"), lambda: add(self.editor.value), "primary"))
 
     async def _try(self) -> None:
         workspace, settings, args = self.workspace, self.workspace.settings, self.editor.value
         if fault := self.editor.fault():
             raise Invalid.because("bad-input", fault)
-        harm = "is destructive" if self.info.destructive else "may change things"
-        warning = f"This tool {harm}, and a trial is a real call. Press Try it again to make it."
+        if self.info.destructive:
+            warning = tr(
+                "This tool is destructive, and a trial is a real call. Press Try it again to make it."
+            )
+        else:
+            warning = tr(
+                "This tool may change things, and a trial is a real call. Press Try it again to make it."
+            )
         if not (self.info.read_only or self.is_sure(args, warning)):
             return None
         server = self.tool.partition(".")[0]
@@ -66,7 +73,7 @@ class ToolCard(WorkCard):
         )
         self.result.show_text(as_text(trial.value, 2)[:_LONGEST_SHOWN])
         self.result.show()
-        return self.complain(f"It answered in {wording.duration(trial.seconds)}.", "good")
+        return self.complain(tr("It answered in {time}.", time=wording.duration(trial.seconds)), "good")
 
     async def _ask(self, message: str, schema: Json) -> Json:
         answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
@@ -80,7 +87,8 @@ class ToolCard(WorkCard):
         self.question.addWidget(editor)
         self.question.addLayout(
             row(
-                button("Answer", lambda: give(editor.value), "approve"), button("Decline", lambda: give(None))
+                button(tr("Answer"), lambda: give(editor.value), "approve"),
+                button(tr("Decline"), lambda: give(None)),
             )
         )
         return await answer

@@ -9,16 +9,18 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from plait.editor.kit.card import Card
 from plait.editor.kit.tasks import words_of
-from plait.editor.kit.widgets import Choice, button, column, finish_typing, label, line_edit
+from plait.editor.kit.widgets import WordedChoice, button, column, finish_typing, label, line_edit
 from plait.editor.state.workspace import Workspace
 from plait.setup.keys import Stored
 from plait_engine.errors import PlaitError
+from plait_engine.language import sayable, tr
 
 TONES = {"ok": "good", "scripted": "muted", "warning": "warn", "failed": "bad"}
+_ROOM_AROUND, _TALLEST = 330, 640
 _PLACES: dict[str, Literal["keyring", ".env"] | None] = {
-    "OS keyring, or else .env": None,
-    "OS keyring": "keyring",
-    ".env, which git ignores": ".env",
+    sayable("OS keyring, or else .env"): None,
+    sayable("OS keyring"): "keyring",
+    sayable(".env, which git ignores"): ".env",
 }
 
 
@@ -28,6 +30,11 @@ def titled(title: str, widget: QWidget) -> QWidget:
     return made
 
 
+def steady_height(card: QWidget, least: int) -> int:
+    """A card grows upwards, so its tabs stay under the pointer only if its height never changes."""
+    return min(max(card.window().height() - _ROOM_AROUND, least), _TALLEST)
+
+
 def secret_box(name: str) -> QLineEdit:
     made = line_edit(name)
     made.setEchoMode(QLineEdit.EchoMode.Password)
@@ -35,19 +42,22 @@ def secret_box(name: str) -> QLineEdit:
 
 
 def where_stored(name: str, stored: Stored) -> str:
-    hidden = (
-        f" Another value in {stored.hidden_by} is found first: remove that one." if stored.hidden_by else ""
-    )
-    return f"{name} is kept in {'the OS keyring' if stored.place == 'keyring' else stored.place}.{hidden}"
+    if stored.place == "keyring":
+        words = tr("{name} is kept in the OS keyring.", name=name)
+    else:
+        words = tr("{name} is kept in {file}.", name=name, file=stored.place)
+    if stored.hidden_by:
+        words += " " + tr("Another value in {place} is found first: remove that one.", place=stored.hidden_by)
+    return words
 
 
-class KeyPlace(Choice):
+class KeyPlace(WordedChoice):
     def __init__(self) -> None:
-        super().__init__("Keep secrets in", _PLACES)
+        super().__init__(tr("Keep secrets in"), _PLACES)
 
     @property
     def place(self) -> Literal["keyring", ".env"] | None:
-        return _PLACES[self.currentText()]
+        return _PLACES[self.key]
 
 
 class WorkCard(Card):

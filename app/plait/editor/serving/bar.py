@@ -18,6 +18,7 @@ from plait.editor.state import trust
 from plait.editor.state.workspace import Workspace
 from plait.server import require_extra
 from plait_engine.errors import Failure, Invalid
+from plait_engine.language import tr
 from plait_engine.values import from_json
 
 _POLL_SECONDS = 0.1
@@ -54,10 +55,10 @@ class ServerBar(QFrame):
         self.words = label()
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.links = [
-            button("Open the approval page", lambda: self._browse(self._approval_page()), "link"),
-            button("Open the API's docs", lambda: self._browse(f"{self.address['url']}/docs"), "link"),
-            button("Copy the caller's token", self._copy_token, "link"),
-            button("Stop the server", self.stop, "link"),
+            button(tr("Open the approval page"), lambda: self._browse(self._approval_page()), "link"),
+            button(tr("Open the API's docs"), lambda: self._browse(f"{self.address['url']}/docs"), "link"),
+            button(tr("Copy the caller's token"), self._copy_token, "link"),
+            button(tr("Stop the server"), self.stop, "link"),
         ]
         badge = Badge(16, tile=False).show_icon("server", "good")
         self.setLayout(row(badge, self.words, "stretch", *self.links, margins=(18, 3, 14, 3), gap=10))
@@ -66,7 +67,7 @@ class ServerBar(QFrame):
     async def start(self) -> None:
         """Returns when the server has ended."""
         if self._is_busy:
-            raise Invalid.because("busy", "The server has been started already.")
+            raise Invalid.because("busy", tr("The server has been started already."))
         require_extra()
         self._is_busy = True
         try:
@@ -78,13 +79,13 @@ class ServerBar(QFrame):
 
     def stop(self) -> None:
         if self._input is None:
-            raise Invalid.because("no-server", "No server was started from this window.")
+            raise Invalid.because("no-server", tr("No server was started from this window."))
         self._input.close()
-        self._show("The server is ending, once the calls in flight have answered…", {})
+        self._show(tr("The server is ending, once the calls in flight have answered…"), {})
 
     def open_approvals(self) -> None:
         if not self.address:
-            raise Invalid.because("no-server", "Start the server first.")
+            raise Invalid.because("no-server", tr("Start the server first."))
         self._browse(self._approval_page())
 
     async def _serve(self, trusted: str) -> None:
@@ -103,12 +104,12 @@ class ServerBar(QFrame):
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, start_new_session=True)
             assert process.stdin and process.stdout
             self._input = process.stdin
-            self._show("The server is starting…", {})
+            self._show(tr("The server is starting…"), {})
             try:
                 await asyncio.to_thread(_send, process.stdin, trusted)
                 if (line := await asyncio.to_thread(process.stdout.readline)) and not process.stdin.closed:
                     address = from_json(line)
-                    self._show(f"Serving the saved files at {address['url']}", address)
+                    self._show(tr("Serving the saved files at {url}", url=address["url"]), address)
                 process.stdout.close()
                 while process.poll() is None:
                     await asyncio.sleep(_POLL_SECONDS)
@@ -120,7 +121,7 @@ class ServerBar(QFrame):
             if process.returncode:
                 log.seek(0)
                 last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-                raise Failure(f"The server has ended. {last_words}")
+                raise Failure(tr("The server has ended. {reason}", reason=last_words))
 
     def _show(self, words: str, address: dict[str, str]) -> None:
         self.address = address
@@ -135,11 +136,11 @@ class ServerBar(QFrame):
     def _browse(self, url: str) -> None:
         if not QDesktopServices.openUrl(QUrl(url)):
             QGuiApplication.clipboard().setText(url)
-            self.workspace.noticed.emit("No browser could be opened, so the link was copied.")
+            self.workspace.noticed.emit(tr("No browser could be opened, so the link was copied."))
 
     def _copy_token(self) -> None:
         QGuiApplication.clipboard().setText(self.address["caller"])
-        self.workspace.noticed.emit("The token was copied. It starts runs, and cannot approve them.")
+        self.workspace.noticed.emit(tr("The token was copied. It starts runs, and cannot approve them."))
 
 
 def _send(pipe: IO[bytes], line: str) -> None:

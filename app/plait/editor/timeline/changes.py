@@ -22,6 +22,7 @@ from plait.testing.places import is_tests_file
 from plait_engine.document.files import read_text
 from plait_engine.document.layout import layout_path
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 from plait_engine.values import excerpt
 
 _TONES = {"+": "good", "-": "bad", "@": "faint"}
@@ -43,28 +44,28 @@ class Changes(QWidget):
         self.names: list[str] = []
         self.ticks: dict[str, bool] = {}
         self._turn = 0
-        self.files = RowList("Changed files", "Nothing differs from the last commit.", row_height=26)
+        self.files = RowList(tr("Changed files"), tr("Nothing differs from the last commit."), row_height=26)
         self.files.setFixedWidth(300)
-        self.diff = viewer("Diff", most=0)
+        self.diff = viewer(tr("Diff"), most=0)
         self.diff.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._colours = _Diff(self.diff.document())
         theme.changed.connect(self._colours.rehighlight)
-        self.message = line_edit("Commit message", "Say what changed")
+        self.message = line_edit(tr("Commit message"), tr("Say what changed"))
         self.message.returnPressed.connect(self.commit)
         committing = QWidget()
-        committing.setLayout(row(self.message, button("Commit", self.commit, "primary")))
+        committing.setLayout(row(self.message, button(tr("Commit"), self.commit, "primary")))
         committing.setFixedWidth(300)
         self.inside, self.outside = QWidget(), QWidget()
         self.review, self.pages = ReviewText(workspace), QStackedWidget()
         self.pages.addWidget(self.review)
         self.pages.addWidget(self.diff)
-        self.views = tab_bar("Views of the changes", "Review", "Lines to commit")
-        self.base = button("Compare with HEAD", self.choose_base, "flat", "source-branch")
+        self.views = tab_bar(tr("Views of the changes"), sayable("Review"), sayable("Lines to commit"))
+        self.base = button(self._base_title(), self.choose_base, "flat", "source-branch")
         self.views.currentChanged.connect(self._turn_to)
         shown = column(row(self.views, "stretch", self.base), self.pages, gap=2)
         self.inside.setLayout(row(column(self.files, committing), shown, gap=10))
-        create = button("Create a repository", lambda: workspace.tasks.start(self._create()))
-        advice = hint("This project is not in git, so there is nothing to compare it with.")
+        create = button(tr("Create a repository"), lambda: workspace.tasks.start(self._create()))
+        advice = hint(tr("This project is not in git, so there is nothing to compare it with."))
         self.outside.setLayout(column("stretch", advice, row("stretch", create, "stretch"), "stretch"))
         self.setLayout(column(self.inside, self.outside, margins=(8, 4, 12, 8)))
         self.outside.hide()
@@ -77,6 +78,9 @@ class Changes(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.workspace.heads.draw(False, self.workspace.sheets)
+
+    def _base_title(self) -> str:
+        return tr("Compare with {revision}", revision=excerpt(self.workspace.heads.revision, 30))
 
     def _turn_to(self, number: int) -> None:
         self.pages.setCurrentIndex(number)
@@ -94,8 +98,11 @@ class Changes(QWidget):
             )
 
         found = await asyncio.to_thread(git.revisions, self.workspace.root)
-        rows = [entry("HEAD", "the last commit"), *(entry(r.name, r.subject, _GLYPHS[r.kind]) for r in found)]
-        Picker(self, "A branch, a tag or a commit", rows, typed=lambda name: entry(name, "as typed"))
+        rows = [
+            entry("HEAD", tr("the last commit")),
+            *(entry(r.name, r.subject, _GLYPHS[r.kind]) for r in found),
+        ]
+        Picker(self, tr("A branch, a tag or a commit"), rows, typed=lambda name: entry(name, tr("as typed")))
 
     async def _compare_with(self, revision: str) -> None:
         await self.workspace.heads.choose(revision, self.workspace.root, self.workspace.sheets)
@@ -135,13 +142,13 @@ class Changes(QWidget):
             self.names = names
             self.files.show_rows([self._row(name, name in unsaved) for name in names])
             self.diff.show_text(diff)
-            self.base.setText(caption(f" Compare with {excerpt(self.workspace.heads.revision, 30)}"))
+            self.base.setText(caption(" " + self._base_title()))
             if is_in_git:
                 await self.review.refresh()
 
     def _row(self, name: str, is_unsaved: bool) -> Row:
         look = ("checkbox-marked", "accent") if self._is_ticked(name) else ("checkbox-blank-outline", "muted")
-        return Row(name, "unsaved" * is_unsaved, *look, partial(self._tick, name), name)
+        return Row(name, tr("unsaved") * is_unsaved, *look, partial(self._tick, name), name)
 
     def _tick(self, name: str) -> None:
         self.ticks[name] = not self._is_ticked(name)
@@ -156,7 +163,7 @@ class Changes(QWidget):
             with suppress(Invalid):
                 new = new if name in unsaved else read_text(path, name)
             lines += git.unified_diff(git.head_text(path) or "", new, name).splitlines()
-        return "\n".join(lines[:_MOST_LINES] + ["… and more"] * (len(lines) > _MOST_LINES))
+        return "\n".join(lines[:_MOST_LINES] + [tr("… and more")] * (len(lines) > _MOST_LINES))
 
     async def _create(self) -> None:
         from plait import git
@@ -173,11 +180,11 @@ class Changes(QWidget):
 
         workspace = self.workspace
         if not names:
-            raise Invalid.because("nothing-selected", "Tick the files to commit first.")
+            raise Invalid.because("nothing-selected", tr("Tick the files to commit first."))
         if all(sheet.save() for sheet in workspace.sheets if sheet.unsaved_files().keys() & names):
             made = await asyncio.to_thread(
                 git.commit, [workspace.root / n for n in names], self.message.text()
             )
             self.message.clear()
-            workspace.noticed.emit(f"Committed {made}.")
+            workspace.noticed.emit(tr("Committed {commit}.", commit=made))
             workspace.catch_up()

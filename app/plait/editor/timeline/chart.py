@@ -15,9 +15,10 @@ from plait.editor.timeline.spans import Line, Pass, Unfolder, look_of
 from plait.editor.timeline.waterfall import AXIS, INDENT, ROW, Waterfall
 from plait_engine.collector import collector_paused
 from plait_engine.events import Attempted
+from plait_engine.language import sayable, tr
 from plait_engine.trace import Trace
 
-_EMPTY = "Press Run, and each step shows here with its time and tokens."
+_EMPTY = sayable("Press Run, and each step shows here with its time and tokens.")
 _SHORTEST = 1e-5
 _ZOOM_KEYS: dict[int, float] = {
     Qt.Key.Key_Plus: 2,
@@ -45,7 +46,7 @@ class Chart(QAbstractScrollArea):
         self._shown: tuple[str | None, Trace | None, float] = (None, None, 0)
         self._clock: tuple[object, Clock] | None = None
         self._grip: tuple[bool, float] | None = None
-        self.setAccessibleName("Timeline")
+        self.setAccessibleName(tr("Timeline"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.verticalScrollBar().setSingleStep(ROW)
@@ -233,14 +234,14 @@ class Chart(QAbstractScrollArea):
             isinstance(event, QHelpEvent) and (trace := self.view.trace) and (waterfall := self.waterfall())
         ):
             return super().viewportEvent(event)
-        words = ["Drag here to see the canvas at that moment."] * (
+        words = [tr("Drag here to see the canvas at that moment.")] * (
             event.y() <= AXIS and event.x() > waterfall.left
         )
         if (number := self._number_at(event.y())) is not None:
             line = self.lines[number]
             words = [line.span.path, look_of(trace, line).remark, wording.figures(trace, line.span)]
         if event.x() > waterfall.left and (waited := waterfall.wait_at(event.x())):
-            words.append(f"The run waited here for {wording.duration(waited)}.")
+            words.append(tr("The run waited here for {time}.", time=wording.duration(waited)))
         QToolTip.showText(event.globalPos(), tip("\n".join(filter(None, words))), self)
         return True
 
@@ -250,7 +251,9 @@ class Chart(QAbstractScrollArea):
             painter.fillRect(whole, theme["panel"])
             if trace is None or waterfall is None or (self.only is not None and not self.lines):
                 painter.setPen(theme["faint"])
-                painter.drawText(whole, Qt.AlignmentFlag.AlignCenter, "No span matches." if trace else _EMPTY)
+                painter.drawText(
+                    whole, Qt.AlignmentFlag.AlignCenter, tr("No span matches.") if trace else tr(_EMPTY)
+                )
                 return
             waterfall.draw_axis(painter)
             painter.setClipRect(whole.adjusted(0, AXIS, 0, 0))

@@ -15,9 +15,20 @@ from plait.editor.state.workspace import Workspace
 from plait.editor.timeline.changes import Changes
 from plait.editor.timeline.tab import TimelineTab
 from plait_engine.journal import RunSummary
+from plait_engine.language import sayable, tr
 from plait_engine.values import excerpt
 
-TABS = ("Timeline", "Runs", "Chat", "Waiting", "Problems", "Tests", "Evals", "Cost", "Changes")
+TABS = (
+    sayable("Timeline"),
+    sayable("Runs"),
+    sayable("Chat"),
+    sayable("Waiting"),
+    sayable("Problems"),
+    sayable("Tests"),
+    sayable("Evals"),
+    sayable("Cost"),
+    sayable("Changes"),
+)
 
 
 class Timeline(QFrame):
@@ -29,9 +40,13 @@ class Timeline(QFrame):
         self.workspace = workspace
         self.setObjectName("panel")
         self.spans, self.changes = TimelineTab(workspace), Changes(workspace)
-        self.waiting = RowList("Waiting", "Nothing waits for you. Approvals from every run show here.")
-        self.problems = RowList("Problems", "No problems. Any that arise show here, with how to mend them.")
-        self.tabs, self.pages = tab_bar("Bottom tabs", *TABS), QStackedWidget()
+        self.waiting = RowList(
+            tr("Waiting"), tr("Nothing waits for you. Approvals from every run show here.")
+        )
+        self.problems = RowList(
+            tr("Problems"), tr("No problems. Any that arise show here, with how to mend them.")
+        )
+        self.tabs, self.pages = tab_bar(tr("Bottom tabs"), *TABS), QStackedWidget()
         own = {
             "Timeline": self.spans,
             "Waiting": self.waiting,
@@ -57,7 +72,7 @@ class Timeline(QFrame):
         (self.changes.message if page is self.changes else page).setFocus()
 
     def _count(self, tab: str, number: int) -> None:
-        if (words := f"{tab} {number:,}" if number else tab) != self.tabs.tabText(TABS.index(tab)):
+        if (words := f"{tr(tab)} {number:,}" if number else tr(tab)) != self.tabs.tabText(TABS.index(tab)):
             self.tabs.setTabText(TABS.index(tab), words)
 
     def _open_run(self, run: RunSummary, question: str) -> None:

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from plait.editor.kit.pacing import Paced
 from plait.editor.kit.theme import theme
+from plait.editor.state.overlays import ENDS
 from plait.editor.state.workspace import Workspace
-from plait_engine.planning.plan import OUTPUTS, TRIGGER
+from plait_engine.language import sayable, tr
 
 if TYPE_CHECKING:
     from plait.diffing.changes import Change, Concern, Diff, FileDiff
@@ -26,8 +27,8 @@ _TONES = {
     "changed": "warn",
     "removed": "bad",
 }
-_LEVELS = {"risk": "Safety risk", "note": "Worth a look", "safer": "Safer"}
-_ENDS = {"input": TRIGGER, "output": OUTPUTS}
+_LEVELS = {"risk": sayable("Safety risk"), "note": sayable("Worth a look"), "safer": sayable("Safer")}
+
 # Laying out rich text is slow. Selecting a node shows its own changes, however many others there are.
 _MOST_LINES = 150
 
@@ -48,7 +49,7 @@ class ReviewText(QTextBrowser):
         self._targets: list[tuple[str, str | None]] = []
         self._html = ""
         self._is_busy = self._is_behind = False
-        self.setAccessibleName("Review")
+        self.setAccessibleName(tr("Review"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setOpenLinks(False)
         self.anchorClicked.connect(self._go_to)
@@ -90,7 +91,7 @@ class ReviewText(QTextBrowser):
         lines = list(islice(self._lines(), _MOST_LINES + 1))
         if len(lines) > _MOST_LINES:
             lines[-1] = _line(
-                _in("muted", "There is more. Select a node to see its changes, or run plait diff.")
+                _in("muted", tr("There is more. Select a node to see its changes, or run plait diff."))
             )
         if (text := "".join(lines)) != self._html:
             self._html = text
@@ -101,7 +102,7 @@ class ReviewText(QTextBrowser):
 
         found, sheet = self.found, self.workspace.current
         if found is None:
-            yield _line(_in("muted", "There is no commit to compare with yet."))
+            yield _line(_in("muted", tr("There is no commit to compare with yet.")))
             return
         files = {file.file: file for file in found.files}
         own = files.get(sheet.name) if sheet and not sheet.read_only else None
@@ -113,7 +114,7 @@ class ReviewText(QTextBrowser):
                 yield from (self._concern(one, own) for one in concerns)
                 yield from (line for one in changes for line in self._change(one, own))
                 yield _line(
-                    _in("faint", "This is the selection. Select nothing to see every change."), above=8
+                    _in("faint", tr("This is the selection. Select nothing to see every change.")), above=8
                 )
                 return
         yield _line(_in("bad" if found.risks else "muted", verdict(found), "font-weight: 600"), above=0)
@@ -122,12 +123,17 @@ class ReviewText(QTextBrowser):
             title = _in("text", file.file, "font-weight: 600") + _in("muted", f"  {tally(file)}")
             yield _line(self._link(file, None, title), above=10)
             for problem in (*file.old_problems, *file.problems):
-                side = "In the old version, line" if problem in file.old_problems else "Line"
-                yield _line(_in("bad", f"{side} {problem.line or 1}: {problem.message}"), 12)
+                is_old = problem in file.old_problems
+                words = (
+                    tr("In the old version, line {line}: {message}")
+                    if is_old
+                    else tr("Line {line}: {message}")
+                )
+                yield _line(_in("bad", words.format(line=problem.line or 1, message=problem.message)), 12)
             yield from (line for one in file.changes for line in self._change(one, file))
 
     def _concern(self, concern: "Concern", file: "FileDiff | None") -> str:
-        level = _in(_TONES[concern.level], f"{_LEVELS[concern.level]}  ", "font-weight: 600")
+        level = _in(_TONES[concern.level], f"{tr(_LEVELS[concern.level])}  ", "font-weight: 600")
         words = _in("text", concern.message[:600]) + _in("faint", f"  {concern.file}")
         return _line(self._link(file, concern.node, level + words))
 
@@ -147,4 +153,4 @@ class ReviewText(QTextBrowser):
 
 
 def _key_of(change: "Change") -> str | None:
-    return change.name if change.subject == "node" else _ENDS.get(change.subject)
+    return change.name if change.subject == "node" else ENDS.get(change.subject)

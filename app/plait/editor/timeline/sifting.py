@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
+from plait_engine.language import sayable
 from plait_engine.paths import container_of
 from plait_engine.trace import Question, Span, Step
 from plait_engine.values import as_text
@@ -24,15 +25,15 @@ def _stumbled(span: Span) -> bool:
 
 
 FILTERS: dict[str, Callable[[Span], bool] | None] = {
-    "Everything": None,
-    "Not skipped": lambda span: span.end is None or span.end.status != "skipped",
-    "Failed": _ended("failed"),
-    "Retried": _stumbled,
-    "Skipped": _ended("skipped"),
-    "Model calls": lambda span: _calls(span, model=True),
-    "Tool calls": lambda span: _calls(span, model=False),
-    "Writes": lambda span: any(type(entry) is Step and entry.start.write for entry in span.activity),
-    "Questions": lambda span: any(type(entry) is Question for entry in span.activity),
+    sayable("Everything"): None,
+    sayable("Not skipped"): lambda span: span.end is None or span.end.status != "skipped",
+    sayable("Failed"): _ended("failed"),
+    sayable("Retried"): _stumbled,
+    sayable("Skipped"): _ended("skipped"),
+    sayable("Model calls"): lambda span: _calls(span, model=True),
+    sayable("Tool calls"): lambda span: _calls(span, model=False),
+    sayable("Writes"): lambda span: any(type(entry) is Step and entry.start.write for entry in span.activity),
+    sayable("Questions"): lambda span: any(type(entry) is Question for entry in span.activity),
 }
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plait import wording
 from plait.editor.kit.catalog import kind_named
 from plait_engine.events import Attempted
+from plait_engine.language import tr
 from plait_engine.paths import segments
 from plait_engine.scheduling.uses import is_use
 from plait_engine.trace import Question, Span, Step, Trace
@@ -122,8 +123,18 @@ def _look_of_pass(container: Span, part: Pass) -> Look:
     failed, kind = any(end.status == "failed" for end in ends), kind_named(container.type)
     tokens, ended = sum(span.usage.tokens for span in part.spans), len(ends) == len(part.spans)
     end = max(end.at for end in ends) if ended else None
-    remark, tone = ("failed", "bad") if failed else (item, "muted")
-    return Look(f"pass {index}", kind.icon, kind.hue, remark, tone, tokens, part.spans[0].started, end, True)
+    remark, tone = (wording.status("failed"), "bad") if failed else (item, "muted")
+    return Look(
+        tr("pass {index}", index=index),
+        kind.icon,
+        kind.hue,
+        remark,
+        tone,
+        tokens,
+        part.spans[0].started,
+        end,
+        True,
+    )
 
 
 def look_of(trace: Trace, line: Line) -> Look:
@@ -134,7 +145,7 @@ def look_of(trace: Trace, line: Line) -> Look:
         attempt = part.attempt
         remark = (
             excerpt(attempt.error or attempt.note or attempt.provider)
-            + f" · {wording.SCRIPTED}" * attempt.scripted
+            + f" · {tr(wording.SCRIPTED)}" * attempt.scripted
         )
         hue, tone = ("bad", "bad") if attempt.error else ("violet", "muted")
         tokens = attempt.usage.tokens if attempt.usage else 0
@@ -162,12 +173,11 @@ def look_of(trace: Trace, line: Line) -> Look:
     kind, status = kind_named(span.type), "paused" if span.path in trace.paused else trace.status_of(span)
     outer, _, name = span.path.rpartition("/")
     title = f"{outer[outer.rindex('[') :]} {name}" if outer.endswith("]") else name
-    remark = "approved" if status == "succeeded" and kind.is_approval else status * (status != "succeeded")
+    remark = wording.status(status) if status != "succeeded" else tr("approved") if kind.is_approval else ""
     if span.end and span.end.note:
         remark = ": ".join(filter(None, [remark, excerpt(span.end.note)]))
-    remark = " · ".join(
-        filter(None, [remark, *wording.marks(span), wording.SCRIPTED * (span.scripted and not span.children)])
-    )
+    scripted = tr(wording.SCRIPTED) if span.scripted and not span.children else ""
+    remark = " · ".join(filter(None, [remark, *wording.marks(span), scripted]))
     last = span.activity[-1] if span.activity else None
     if not remark and isinstance(last, Step) and last.attempts:
         remark = last.attempts[-1].attempt.model

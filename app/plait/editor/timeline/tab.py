@@ -5,13 +5,13 @@ import asyncio
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from plait import wording
 from plait.editor.kit.pacing import Paced
-from plait.editor.kit.widgets import Choice, button, column, label, row, search_box, tool
+from plait.editor.kit.widgets import WordedChoice, button, column, label, row, search_box, tool
 from plait.editor.state.run_view import RunView
 from plait.editor.state.workspace import Workspace
 from plait.editor.timeline.chart import Chart
 from plait.editor.timeline.sifting import FILTERS, critical_path, sift
+from plait_engine.language import counted, tr
 
 
 class TimelineTab(QWidget):
@@ -20,19 +20,22 @@ class TimelineTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self.chart = workspace, Chart()
-        self.search, self.filter = search_box("Search spans and values"), Choice("Show", FILTERS)
+        self.search, self.filter = (
+            search_box(tr("Search spans and values")),
+            WordedChoice(tr("Show"), FILTERS),
+        )
         self.search.setFixedWidth(220)
         self.filter.setFixedWidth(130)
         self.count = label("", "muted", size=12)
-        self.critical = button("Critical path", self._sift_now, "segment")
+        self.critical = button(tr("Critical path"), self._sift_now, "segment")
         self.critical.setCheckable(True)
-        self.back = button("Back to the end", lambda: self.chart.view.travel(None), "link")
+        self.back = button(tr("Back to the end"), lambda: self.chart.view.travel(None), "link")
         self.bar = QWidget()
         self.bar.setLayout(
             row(
                 *(self.search, self.filter, self.critical, self.count, "stretch", self.back),
-                tool("magnify-minus-outline", "Zoom the timeline out", lambda: self.chart.zoom(0.5)),
-                tool("magnify-plus-outline", "Zoom the timeline in", lambda: self.chart.zoom(2)),
+                tool("magnify-minus-outline", tr("Zoom the timeline out"), lambda: self.chart.zoom(0.5)),
+                tool("magnify-plus-outline", tr("Zoom the timeline in"), lambda: self.chart.zoom(2)),
                 margins=(12, 5, 10, 0),
             )
         )
@@ -82,14 +85,15 @@ class TimelineTab(QWidget):
     async def _sift(self) -> None:
         chart = self.chart
         while self._sifted != (question := self._question()):
-            trace, query, kind = chart.view.trace, self.search.text().strip(), self.filter.currentText()
+            trace, query, kind = chart.view.trace, self.search.text().strip(), self.filter.key
             only, count, critical = None, 0, None
             if trace and (query or FILTERS[kind]):
                 only, count = await asyncio.to_thread(sift, list(trace.spans.values()), query, kind)
             if trace and self.critical.isChecked():
                 critical = await asyncio.to_thread(critical_path, trace.root, chart.now)
             self._sifted, chart.critical = question, critical
-            self.count.setText("" if only is None else wording.count(count, "span"))
+            spans = counted(count, tr("{n:,} span"), tr("{n:,} spans"))
+            self.count.setText("" if only is None else spans)
             if only is not None or chart.only is not None:
                 chart.only = only
                 chart.unfold()

@@ -1,7 +1,6 @@
 """The rows of the project's bases, and their indexing, which goes on when a card is closed."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,9 +12,11 @@ from plait.editor.kit.card import Card
 from plait.editor.kit.catalog import dragged_node
 from plait.editor.kit.lists import Row
 from plait.editor.kit.tasks import words_of
+from plait.editor.library.ids import id_for
 from plait.editor.state import trust
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Invalid, PlaitError
+from plait_engine.language import tr
 from plait_engine.values import Json
 from plait_resources.knowledge.results import Headway
 from plait_resources.settings import Settings
@@ -30,7 +31,7 @@ GLYPH, HUE = "book-search-outline", "green"
 
 
 def _node_for(name: str) -> dict[str, Json]:
-    return {"id": re.sub(r"\W|^\d", "_", name), "knowledge": name}
+    return {"id": id_for(name), "knowledge": name}
 
 
 class Bases(QObject):
@@ -52,12 +53,12 @@ class Bases(QObject):
         self._ticking.timeout.connect(self.advanced)
 
     def rows(self) -> Iterator[Row]:
-        yield Row("KNOWLEDGE")
+        yield Row(tr("KNOWLEDGE"))
         for name, base in self.workspace.settings.knowledge.items():
-            detail = base.tool or ("keywords" if base.keywords_only else "")
+            detail = base.tool or (tr("keywords") if base.keywords_only else "")
             if name in self.jobs:
                 _, done, total, _ = self.headway[name]
-                detail = f"{done / total:.0%}" if total else "indexing"
+                detail = f"{done / total:.0%}" if total else tr("indexing")
             yield Row(
                 name,
                 detail,
@@ -68,7 +69,9 @@ class Bases(QObject):
                 drag=dragged_node("retrieve", _node_for(name)),
                 peek=partial(self.open, name),
             )
-        yield Row("Add documents", "", "plus", "accent", self.create, "Or drop a folder on this pane.")
+        yield Row(
+            tr("Add documents"), "", "plus", "accent", self.create, tr("Or drop a folder on this pane.")
+        )
 
     def add_to_canvas(self, name: str) -> None:
         self.add_node("retrieve", _node_for(name))
@@ -89,7 +92,7 @@ class Bases(QObject):
         if problem := settings.knowledge_problem(name):
             raise Invalid.because("unknown-knowledge", problem)
         if not await workspace.permitted(list(trust.for_base(workspace.root, settings, name))):
-            raise Invalid.because("untrusted", "Nothing was read or sent, since that was not trusted.")
+            raise Invalid.because("untrusted", tr("Nothing was read or sent, since that was not trusted."))
 
         async def perform(project: "Project") -> T:
             return await work(await project.connections.knowledge(), settings)
@@ -98,7 +101,7 @@ class Bases(QObject):
 
     def index(self, name: str) -> None:
         if name not in self.jobs:
-            self.headway[name] = Headway("Looking for changes")
+            self.headway[name] = Headway(tr("Looking for changes"))
             self.jobs[name] = self.workspace.tasks.start(self._index(name))
             self.jobs[name].add_done_callback(partial(self._end, name))
             self._ticking.start()
@@ -125,4 +128,4 @@ class Bases(QObject):
     def cancel(self, name: str) -> None:
         if name in self.jobs:
             self.jobs[name].cancel()
-            self.ended.emit(name, "Indexing was cancelled. What it had done is kept.", "muted")
+            self.ended.emit(name, tr("Indexing was cancelled. What it had done is kept."), "muted")

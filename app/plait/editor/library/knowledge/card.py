@@ -13,14 +13,12 @@ from plait.editor.library.knowledge.bases import GLYPH, HUE, Bases
 from plait.editor.library.knowledge.documents import Documents
 from plait.editor.library.knowledge.options import Options
 from plait.editor.library.knowledge.trials import Measure, Search
-from plait.editor.library.work import WorkCard
+from plait.editor.library.work import WorkCard, steady_height
 from plait.setup import knowledge
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json
 from plait_resources.knowledge.entries import Knowledge
 from plait_resources.knowledge.results import Headway
-
-_HEIGHTS = (400, 640)
-_ROOM_AROUND = 330
 
 
 class BaseCard(WorkCard):
@@ -28,33 +26,32 @@ class BaseCard(WorkCard):
         super().__init__(bases.workspace, name, GLYPH, HUE)
         self.bases, self.name = bases, name
         self._entry = self.workspace.settings.knowledge[name]
-        self.pages: dict[str, QWidget] = {"Search": Search(self)}
+        self.pages: dict[str, QWidget] = {sayable("Search"): Search(self)}
         self.documents = None if self.entry.tool else Documents(self)
         if self.documents:
             self.options = Options(self.workspace, self.entry)
-            saving = button("Save and index", lambda: self.begin("Saving…", self._save_options))
-            removing = button("Remove the base", lambda: self.begin("", self._remove), "flat")
+            saving = button(tr("Save and index"), lambda: self.begin(tr("Saving…"), self._save_options))
+            removing = button(tr("Remove the base"), lambda: self.begin("", self._remove), "flat")
             settings = framed(column(self.options, saving, removing, "stretch", gap=8))
             self.pages = {
-                "Files": self.documents,
+                sayable("Files"): self.documents,
                 **self.pages,
-                "Measure": Measure(self),
-                "Settings": settings,
+                sayable("Measure"): Measure(self),
+                sayable("Settings"): settings,
             }
-        self.tabs = tab_bar("Pages of the base", *self.pages)
+        self.tabs = tab_bar(tr("Pages of the base"), *self.pages)
         self.tabs.setUsesScrollButtons(False)
         self.doing, self.bar = Elided(), QProgressBar(textVisible=False)
         self.bar.setFixedHeight(5)
-        self.bar.setAccessibleName("Progress")
-        # A card grows upwards, so its tabs stay under the pointer only if its height never changes.
+        self.bar.setAccessibleName(tr("Progress"))
         self.steady = framed(column(self.tabs, *self.pages.values(), self.doing, self.bar, self.remark))
         self.content.addWidget(self.steady)
-        self.indexing = button("Index", partial(bases.index, name))
-        self.cancelling = button("Cancel", partial(bases.cancel, name))
+        self.indexing = button(tr("Index"), partial(bases.index, name))
+        self.cancelling = button(tr("Cancel"), partial(bases.cancel, name))
         for made in (
             self.indexing,
             self.cancelling,
-            button("Add to the canvas", partial(bases.add_to_canvas, name), "primary"),
+            button(tr("Add to the canvas"), partial(bases.add_to_canvas, name), "primary"),
         ):
             self.buttons.addWidget(made)
         self.tabs.currentChanged.connect(self._turn)
@@ -66,8 +63,7 @@ class BaseCard(WorkCard):
             self.begin("", self.documents.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
-        least, most = _HEIGHTS
-        self.steady.setFixedHeight(min(max(self.window().height() - _ROOM_AROUND, least), most))
+        self.steady.setFixedHeight(steady_height(self, 400))
 
     @property
     def entry(self) -> Knowledge:
@@ -90,7 +86,11 @@ class BaseCard(WorkCard):
                 self.complain(words, "muted")
 
         def follow(headway: Headway) -> None:
-            words = f"Working… {headway.done / headway.total:.0%}" if headway.total else f"{headway.doing}…"
+            words = (
+                tr("Working… {share:.0%}", share=headway.done / headway.total)
+                if headway.total
+                else f"{headway.doing}…"
+            )
             if words != shown[0]:
                 shown[0] = words
                 loop.call_soon_threadsafe(show, words)
@@ -114,7 +114,7 @@ class BaseCard(WorkCard):
 
     async def _remove(self) -> None:
         if self.is_sure(
-            "remove", "This deletes its index, and leaves the documents. Press it again to go on."
+            "remove", tr("This deletes its index, and leaves the documents. Press it again to go on.")
         ):
             await self._stop_indexing()
             await asyncio.to_thread(knowledge.remove_base, self.workspace.root, self.name)

@@ -8,13 +8,13 @@ from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QWidget
 
-from plait import wording
 from plait.editor.forms.chunks import ChunkView
 from plait.editor.kit.lists import Row, RowList, matching
 from plait.editor.kit.widgets import button, column, framed, label, line_edit, restyle, row, search_box
 from plait.editor.library.knowledge.options import download_notice
 from plait.editor.library.work import titled
 from plait.setup import knowledge
+from plait_engine.language import counted, sayable, tr
 from plait_engine.values import Json
 from plait_resources.knowledge.results import SHOWN_CHUNKS, FileReport
 
@@ -23,13 +23,17 @@ if TYPE_CHECKING:
 
 # In the order of listing: what needs mending comes first.
 _LOOKS = {
-    "failed": ("alert-circle", "bad"),
-    "partial": ("alert", "warn"),
-    "waiting": ("clock-outline", "muted"),
+    sayable("failed"): ("alert-circle", "bad"),
+    sayable("partial"): ("alert", "warn"),
+    sayable("waiting"): ("clock-outline", "muted"),
     "ready": ("check-circle", "good"),
-    "skipped": ("debug-step-over", "faint"),
+    sayable("skipped"): ("debug-step-over", "faint"),
 }
 _ROWS_IN_SIGHT = 5
+
+
+def chunks_of(number: int) -> str:
+    return counted(number, tr("{n:,} chunk"), tr("{n:,} chunks"))
 
 
 class Documents(QWidget):
@@ -39,24 +43,26 @@ class Documents(QWidget):
         self.picked = ""  # by the user. Until then, the file that most needs mending is chosen.
         self.has_text = self.is_indexed = False
         self.summary, self.report = label("", "muted", size=12, wrap=True), label("", size=12, wrap=True)
-        self.filter, self.files = search_box("Filter the files"), RowList("Files", row_height=26)
+        self.filter, self.files = search_box(tr("Filter the files")), RowList(tr("Files"), row_height=26)
         self.ocr = button(
-            "Read it with OCR", lambda: card.begin("Saving…", partial(card.change, {"ocr": True}))
+            tr("Read it with OCR"), lambda: card.begin(tr("Saving…"), partial(card.change, {"ocr": True}))
         )
-        self.size_box = line_edit("Chunk size", text=str(card.entry.chunk_size))
-        self.overlap_box = line_edit("Overlap", "a tenth")
+        self.size_box = line_edit(tr("Chunk size"), text=str(card.entry.chunk_size))
+        self.overlap_box = line_edit(tr("Overlap"), tr("a tenth"))
         self.overlap_box.setText("" if card.entry.chunk_overlap is None else str(card.entry.overlap))
         for box in (self.size_box, self.overlap_box):
             box.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,5}"), box))
             box.textEdited.connect(lambda: card.begin("", self._show_chunks))
         self.apply = button(
-            "Use this chunking", lambda: card.begin("Saving…", partial(card.change, self._chunking()))
+            tr("Use this chunking"), lambda: card.begin(tr("Saving…"), partial(card.change, self._chunking()))
         )
         self.count, self.chunks = (
             label("", "muted", size=12, wrap=True),
             ChunkView(card.workspace.root, tallest=None),
         )
-        sizes = row(titled("Chunk size, in tokens", self.size_box), titled("Overlap", self.overlap_box))
+        sizes = row(
+            titled(tr("Chunk size, in tokens"), self.size_box), titled(tr("Overlap"), self.overlap_box)
+        )
         self.detail = framed(column(sizes, self.apply, self.count, self.chunks))
         parts = column(self.summary, self.filter, self.files, self.report, self.ocr)
         parts.addWidget(self.detail, 1)
@@ -71,7 +77,7 @@ class Documents(QWidget):
         report = await card.bases.call(card.name, lambda shelf, settings: shelf.status(settings, card.name))
         files = sorted(report.files, key=lambda file: list(_LOOKS).index(file.status))
         self.rows = await asyncio.to_thread(lambda: [self._row(file) for file in files])
-        summary = report.summary if card.entry.sources else "It is indexed elsewhere."
+        summary = report.summary if card.entry.sources else tr("It is indexed elsewhere.")
         self.summary.setText(
             f"{summary} {download_notice(card.workspace.root, card.entry.local_models)}".rstrip()
         )
@@ -85,7 +91,7 @@ class Documents(QWidget):
             await self._show_chunks()
 
     def _row(self, file: FileReport) -> Row:
-        detail = wording.count(file.chunks, "chunk") if file.status == "ready" else file.status
+        detail = chunks_of(file.chunks) if file.status == "ready" else tr(file.status)
         about = f"{file.source}\n{file.message}".strip()
         title = file.source.rpartition("/")[2]
         return Row(title, detail, *_LOOKS[file.status], partial(self._choose, file), about, key=file.source)
@@ -103,7 +109,7 @@ class Documents(QWidget):
         self.report.setText(file.message)
         restyle(self.report, "tone", _LOOKS[file.status][1])
         self.report.setVisible(bool(file.message))
-        self.ocr.setVisible("'ocr: true'" in file.message)
+        self.ocr.setVisible("ocr: true" in file.message)
         self.is_indexed = file.status != "waiting"
         self.detail.hide()
 
@@ -125,8 +131,17 @@ class Documents(QWidget):
             chunks = await card.bases.call(
                 card.name, lambda shelf, settings: shelf.chunks(settings, card.name, source)
             )
-        counted = "The first " * (len(chunks) == SHOWN_CHUNKS) + wording.count(len(chunks), "chunk")
-        self.count.setText(f"{counted}, as {'they would be' if is_new or not self.is_indexed else 'indexed'}")
+        some = (
+            tr("The first {n:,} chunks", n=len(chunks))
+            if len(chunks) == SHOWN_CHUNKS
+            else chunks_of(len(chunks))
+        )
+        is_preview = is_new or not self.is_indexed
+        self.count.setText(
+            tr("{chunks}, as they would be", chunks=some)
+            if is_preview
+            else tr("{chunks}, as indexed", chunks=some)
+        )
         self.chunks.encoding = entry.encoding
         self.chunks.show_chunks(chunks)
         self.apply.setVisible(is_new)

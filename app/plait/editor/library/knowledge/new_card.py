@@ -9,21 +9,22 @@ from plait.editor.library.knowledge.bases import GLYPH, HUE, Bases
 from plait.editor.library.knowledge.options import Options
 from plait.editor.library.work import WorkCard, titled
 from plait.setup import knowledge
+from plait_engine.language import tr
 from plait_resources.knowledge.entries import Knowledge
 
 
 class NewBaseCard(WorkCard):
     def __init__(self, bases: Bases, paths: Sequence[Path]) -> None:
         workspace = bases.workspace
-        super().__init__(workspace, "Add documents", GLYPH, HUE)
+        super().__init__(workspace, tr("Add documents"), GLYPH, HUE)
         self.bases = bases
-        self.name = line_edit("Name", text=knowledge.name_for(paths, list(workspace.settings.knowledge)))
+        self.name = line_edit(tr("Name"), text=knowledge.name_for(paths, list(workspace.settings.knowledge)))
         sources = [knowledge.source_for(workspace.root, path) for path in paths]
         self.options = Options(workspace, Knowledge.model_construct(sources=sources))
         self.options.sources.textChanged.connect(self._follow_sources)
-        self.content.addWidget(titled("Name", self.name))
+        self.content.addWidget(titled(tr("Name"), self.name))
         self.content.addWidget(self.options)
-        self.add_button("Create and index", "Saving…", self._create, "primary")
+        self.add_button(tr("Create and index"), tr("Saving…"), self._create, "primary")
 
     def _follow_sources(self) -> None:
         """The name is the first source's, until the user types another."""

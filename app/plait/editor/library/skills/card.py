@@ -15,16 +15,17 @@ from plait.editor.library.skills.fields import FieldsPage
 from plait.editor.library.skills.health import health_page, versions_page
 from plait.editor.library.skills.shelf import GLYPH, HUE, Skills, node_for
 from plait.editor.library.skills.trying import TryPage
-from plait.editor.library.work import WorkCard
+from plait.editor.library.work import WorkCard, steady_height
 from plait.skills import authoring
 from plait.skills.library import Library
 from plait.skills.lint import lint_one
 from plait_engine.errors import Diagnostic, listed
+from plait_engine.language import sayable, tr
 from plait_engine.skills import Skill, level_name
 from plait_engine.values import Json, excerpt
 
-PAGES = ("About", "Edit", "Try", "Health", "Versions")
-_HEIGHTS, _ROOM_AROUND, _MOST_FILES = (340, 640), 330, 30
+PAGES = (sayable("About"), sayable("Edit"), sayable("Try"), sayable("Health"), sayable("Versions"))
+_MOST_FILES = 30
 
 
 class Facts(NamedTuple):
@@ -44,30 +45,28 @@ class SkillCard(WorkCard):
         self.pages: dict[str, QWidget] = {}
         self.areas: dict[str, QWidget] = {}
         self._is_trying = False
-        self.tabs, self.stack = tab_bar("Pages of the skill", *PAGES), column()
+        self.tabs, self.stack = tab_bar(tr("Pages of the skill"), *PAGES), column()
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setStyleSheet("QTabBar::tab { padding-left: 6px; padding-right: 6px; margin: 0; }")
         self.tabs.setCurrentIndex(PAGES.index(page))
         self.tabs.currentChanged.connect(self._turn)
-        # A card grows upwards, so its tabs stay under the pointer only if its height never changes.
         self.steady = framed(column(self.tabs, self.stack, self.remark))
         self.stack.addStretch()
         self.content.addWidget(self.steady)
         self.actions_of = {
-            "Edit": self.add_button("Save", "Saving…", self._save),
-            "Try": self.add_button("Try it", "Trying…", self._try),
+            "Edit": self.add_button(tr("Save"), tr("Saving…"), self._save),
+            "Try": self.add_button(tr("Try it"), tr("Trying…"), self._try),
         }
-        self.stopping = button("Stop", self._stop)
+        self.stopping = button(tr("Stop"), self._stop)
         self.buttons.addWidget(self.stopping)
         self.buttons.addWidget(
-            button("Add to the canvas", lambda: shelf.add_node("skill", node_for(key)), "primary")
+            button(tr("Add to the canvas"), lambda: shelf.add_node("skill", node_for(key)), "primary")
         )
         self._turn()
         self.start("", self.reload)
 
     def showEvent(self, event: QShowEvent) -> None:
-        least, most = _HEIGHTS
-        self.steady.setFixedHeight(min(max(self.window().height() - _ROOM_AROUND, least), most))
+        self.steady.setFixedHeight(steady_height(self, 340))
 
     async def reload(self) -> None:
         library = await self.shelf.read()
@@ -99,7 +98,7 @@ class SkillCard(WorkCard):
             await self.reload()
             self.complain(said, "good")
 
-        self.start("Saving…", work)
+        self.start(tr("Saving…"), work)
 
     def _turn(self) -> None:
         name = PAGES[self.tabs.currentIndex()]
@@ -130,23 +129,23 @@ class SkillCard(WorkCard):
         self._mark(draft)
 
     def _mark(self, draft: Draft) -> None:
-        self.tabs.setTabText(PAGES.index("Edit"), "Edit•" if draft.typed else "Edit")
+        self.tabs.setTabText(PAGES.index("Edit"), tr("Edit") + "•" * bool(draft.typed))
 
     async def discard(self) -> None:
-        if self.facts and self.is_sure("discard", DISCARDING):
+        if self.facts and self.is_sure("discard", tr(DISCARDING)):
             self.keep(self.facts.skill.key, Draft())
             await self.reload()
 
     async def _save(self) -> None:
         if isinstance(page := self.pages.get("Edit"), FieldsPage):
             typed = page.typed()
-            if page.is_outdated() and not self.is_sure("overwrite", OUTDATED):
+            if page.is_outdated() and not self.is_sure("overwrite", tr(OUTDATED)):
                 return
             await asyncio.to_thread(authoring.change, self.workspace.root, page.key, page.changes())
             page.accept(typed)
             await self.shelf.written()
             await self.reload()
-            self.complain("Saved.", "good")
+            self.complain(tr("Saved."), "good")
 
     async def _try(self) -> None:
         if isinstance(page := self.pages.get("Try"), TryPage):
@@ -161,7 +160,7 @@ class SkillCard(WorkCard):
 
     def _stop(self) -> None:
         self._cancel()
-        self.complain("Stopped.", "muted")
+        self.complain(tr("Stopped."), "muted")
 
     def open_file(self, file: str) -> None:
         if file in self.workspace.files or file.endswith(("tests.yaml", "evals.yaml")):
@@ -171,9 +170,9 @@ class SkillCard(WorkCard):
 
     async def remove(self) -> None:
         warning = (
-            "This deletes this version's files. Press it again to go on."
+            tr("This deletes this version's files. Press it again to go on.")
             if "@" in self.key
-            else "This deletes the files of all its versions. Press it again to go on."
+            else tr("This deletes the files of all its versions. Press it again to go on.")
         )
         if self.is_sure("remove", warning):
             await asyncio.to_thread(authoring.remove, self.workspace.root, self.key)
@@ -186,16 +185,16 @@ class SkillCard(WorkCard):
 def _about_page(card: SkillCard, facts: Facts) -> QWidget:
     skill, release = facts.skill, facts.library.catalog.release(facts.skill.name)
     lines = {
-        "Version": skill.version,
-        "Owner": skill.owner,
-        "Domain": skill.domain,
-        "Runs as": skill.tool or skill.way,
-        "Inputs": listed(skill.parameters),
-        "Tools": listed(skill.tools),
-        "Side effect": skill.side_effect,
-        "Sensitivity": level_name(skill.sensitivity) if skill.sensitivity else "",
-        "On failure": " → ".join(rung.skill or rung.kind for rung in skill.ladder),
-        "Source": f"{release.source} {release.commit[:10]}".strip(),
+        tr("Version"): skill.version,
+        tr("Owner"): skill.owner,
+        tr("Domain"): skill.domain,
+        tr("Runs as"): skill.tool or skill.way,
+        tr("Inputs"): listed(skill.parameters),
+        tr("Tools"): listed(skill.tools),
+        tr("Side effect"): skill.side_effect,
+        tr("Sensitivity"): level_name(skill.sensitivity) if skill.sensitivity else "",
+        tr("On failure"): " → ".join(rung.skill or rung.kind for rung in skill.ladder),
+        tr("Source"): f"{release.source} {release.commit[:10]}".strip(),
     }
     parts = column(label(skill.description[:2000], wrap=True), gap=8)
     known = "\n".join(f"{title}: {value}" for title, value in lines.items() if value)
@@ -223,7 +222,7 @@ def _about_page(card: SkillCard, facts: Facts) -> QWidget:
             )
         )
     if release.source:
-        parts.addWidget(button("Update…", partial(card.shelf.install, skill.name)))
-    parts.addWidget(button("Remove", lambda: card.start("", card.remove), "flat"))
+        parts.addWidget(button(tr("Update…"), partial(card.shelf.install, skill.name)))
+    parts.addWidget(button(tr("Remove"), lambda: card.start("", card.remove), "flat"))
     parts.addStretch()
     return framed(parts)

@@ -13,9 +13,10 @@ from plait.editor.state.workspace import Workspace
 from plait.folders import STATE_FOLDER
 from plait_engine.document.files import write_text
 from plait_engine.journal import make_state_folder
+from plait_engine.language import sayable
 
-DISCARDING = "This drops your unsaved edits. Press it again to go on."
-OUTDATED = "The file has changed on disk since you began. Press Save again to overwrite it."
+DISCARDING = sayable("This drops your unsaved edits. Press it again to go on.")
+OUTDATED = sayable("The file has changed on disk since you began. Press Save again to overwrite it.")
 # One thread keeps the writes in order, and finishes them after their project has closed.
 _DISK = ThreadPoolExecutor(1, "skill-drafts")
 

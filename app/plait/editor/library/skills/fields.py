@@ -13,6 +13,7 @@ from plait_engine.document.edits import Set, edit
 from plait_engine.document.tree import Document
 from plait_engine.errors import Invalid
 from plait_engine.fields import id_list
+from plait_engine.language import sayable, tr
 from plait_engine.skills import LEVELS
 from plait_engine.values import Json, as_text
 
@@ -22,19 +23,18 @@ if TYPE_CHECKING:
 _REST = "rest"
 # A field's title, and the lines that its box starts with.
 _TEXTS = {
-    "description": ("Description", 2),
-    "examples": ("Examples, one on each line", 3),
-    "counter_examples": ("Counter-examples, one on each line", 2),
-    "instructions": ("Instructions", 3),
-    "domain": ("Domain", 1),
-    "owner": ("Owner", 1),
+    "description": (sayable("Description"), 2),
+    "examples": (sayable("Examples, one on each line"), 3),
+    "counter_examples": (sayable("Counter-examples, one on each line"), 2),
+    "instructions": (sayable("Instructions"), 3),
+    "domain": (sayable("Domain"), 1),
+    "owner": (sayable("Owner"), 1),
 }
 _LISTS = ("examples", "counter_examples")
 _CHOICES = {
-    "side_effect": ("Side effect", ("readonly", "write", "destructive")),
-    "sensitivity": ("Sensitivity", LEVELS),
+    "side_effect": (sayable("Side effect"), ("readonly", "write", "destructive")),
+    "sensitivity": (sayable("Sensitivity"), LEVELS),
 }
-_REST_TITLE, _UNSET = "Other fields, in YAML", "not stated"
 
 
 class FieldsPage(QFrame):
@@ -51,16 +51,18 @@ class FieldsPage(QFrame):
         shown, parts = self.saved | card.draft.typed, column(gap=8)
         self.boxes: dict[str, TextField | Choice] = {}
         for key, (title, least) in _TEXTS.items():
-            self.boxes[key] = TextField(title, shown[key], least=least, most=10, mono=False)
-            parts.addWidget(titled(title, self.boxes[key]))
+            self.boxes[key] = TextField(tr(title), shown[key], least=least, most=10, mono=False)
+            parts.addWidget(titled(tr(title), self.boxes[key]))
         for key, (title, options) in _CHOICES.items():
-            self.boxes[key] = box = Choice(title, dict.fromkeys((_UNSET, *options, shown[key] or _UNSET)))
+            values = filter(None, dict.fromkeys((*options, shown[key])))
+            self.boxes[key] = box = Choice(tr(title), [tr("not stated"), *values])
             box.setCurrentText(shown[key])
-            parts.addWidget(titled(title, box))
-        self.boxes[_REST] = more = TextField(_REST_TITLE, shown[_REST], least=3, most=16)
+            parts.addWidget(titled(tr(title), box))
+        title = tr("Other fields, in YAML")
+        self.boxes[_REST] = more = TextField(title, shown[_REST], least=3, most=16)
         more.setPlaceholderText("input_schema: {order_id: string}\nfallback_strategy: [retry: 1, human]")
-        parts.addWidget(titled(_REST_TITLE, more))
-        parts.addWidget(button("Discard my edits", lambda: card.start("", card.discard), "flat"))
+        parts.addWidget(titled(title, more))
+        parts.addWidget(button(tr("Discard my edits"), lambda: card.start("", card.discard), "flat"))
         parts.addStretch()
         self.setLayout(parts)
         for one in self.boxes.values():
@@ -77,7 +79,7 @@ class FieldsPage(QFrame):
     def typed(self) -> dict[str, str]:
         """What differs from the files."""
         texts = {
-            key: box.text() if isinstance(box, TextField) else box.currentText().replace(_UNSET, "")
+            key: box.text() if isinstance(box, TextField) else box.currentText() * bool(box.currentIndex())
             for key, box in self.boxes.items()
         }
         return {key: text for key, text in texts.items() if text != self.saved[key]}
@@ -101,7 +103,7 @@ class FieldsPage(QFrame):
                 if document.problems:
                     raise Invalid(document.problems)
                 if not isinstance(rest := document.data or {}, dict):
-                    raise Invalid.because("bad-value", "Write the other fields as lines of name: value.")
+                    raise Invalid.because("bad-value", tr("Write the other fields as lines of name: value."))
                 was = Document(self.base[_REST]).data or {}
                 changes |= {k: rest.get(k) for k in was | rest if rest.get(k) != was.get(k)}
         return changes

@@ -9,6 +9,7 @@ from plait.editor.library.work import WorkCard
 from plait.skills.files import save
 from plait_engine.document.files import read_text
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 
 _LONGEST = 200_000
 
@@ -18,12 +19,12 @@ class FileCard(WorkCard):
         super().__init__(shelf.workspace, file, "file-outline", HUE)
         self.shelf, self.file = shelf, file
         self.saved: str | None = None
-        self.box = TextField("Text of the file", least=6, most=22)
+        self.box = TextField(tr("Text of the file"), least=6, most=22)
         self.box.setReadOnly(True)
         self.box.edited.connect(self._keep)
         self.content.addWidget(self.box)
-        self.add_button("Save", "Saving…", self._save, "primary")
-        self.add_button("Discard my edits", "", self._discard, "flat")
+        self.add_button(tr("Save"), tr("Saving…"), self._save, "primary")
+        self.add_button(tr("Discard my edits"), "", self._discard, "flat")
         self.start("", self._load)
 
     def _keep(self) -> None:
@@ -32,7 +33,7 @@ class FileCard(WorkCard):
         self.shelf.drafts.keep(self.file, Draft() if is_saved else Draft({"text": text}, {"text": saved}))
 
     async def _discard(self) -> None:
-        if self.is_sure("discard", DISCARDING):
+        if self.is_sure("discard", tr(DISCARDING)):
             self.shelf.drafts.keep(self.file, Draft())
             await self._load()
 
@@ -41,17 +42,19 @@ class FileCard(WorkCard):
 
     async def _load(self) -> None:
         if len(text := await self._read()) > _LONGEST:
-            raise Invalid.because("too-large", "This file is too long for a card. Open it in another editor.")
+            raise Invalid.because(
+                "too-large", tr("This file is too long for a card. Open it in another editor.")
+            )
         draft = await self.shelf.drafts.get(self.file)
         self.saved = draft.base.get("text", text)
         self.box.show_text(draft.typed.get("text", text.removeprefix("\ufeff")))
         self.box.setReadOnly(False)
-        self._judge("These edits are not saved yet." if draft.typed else "")
+        self._judge(tr("These edits are not saved yet.") if draft.typed else "")
 
     async def _save(self) -> None:
         if self.saved is None:
             return
-        if await self._read() != self.saved and not self.is_sure("overwrite", OUTDATED):
+        if await self._read() != self.saved and not self.is_sure("overwrite", tr(OUTDATED)):
             return
         text = self.box.text().replace("\n", "\r\n" if "\r\n" in self.saved else "\n")
         text = "\ufeff" * self.saved.startswith("\ufeff") + text
@@ -59,10 +62,12 @@ class FileCard(WorkCard):
         self.saved = text
         self._keep()
         await self.shelf.written()
-        self._judge("Saved.")
+        self._judge(tr("Saved."))
 
     def _judge(self, otherwise: str) -> None:
         faults = [
-            f"Line {one.line or 1}: {one.message}" for one in self.shelf.errors if one.file == self.file
+            tr("Line {line}: {message}", line=one.line or 1, message=one.message)
+            for one in self.shelf.errors
+            if one.file == self.file
         ]
         self.complain("\n".join(faults[:3]) or otherwise, "bad" if faults else "good")

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from plait.editor.kit.theme import font, theme
 from plait.editor.kit.widgets import button, column, framed, label, line_edit, row
-from plait.editor.library.skills.shelf import STANDINGS
+from plait.editor.library.skills.shelf import standing_of
 from plait.skills import authoring, versions
 from plait_engine.errors import Invalid
+from plait_engine.language import tr
 from plait_resources.skills.health import Tally
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ class WeekChart(QWidget):
         self.setAccessibleName(title)
         pairs = zip(weeks, counts, strict=True)
         self.setAccessibleDescription(
-            "; ".join(f"{week.name}: {count} of {week.calls}" for week, count in pairs)
+            "; ".join(
+                tr("{week}: {count} of {calls}", week=week.name, count=count, calls=week.calls)
+                for week, count in pairs
+            )
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -58,42 +62,56 @@ def health_page(card: "SkillCard", facts: "Facts") -> QWidget:
     weeks, standing, parts = library.health.weeks(skill.name, _WEEKS), library.standing(skill), column(gap=8)
     if standing.status != "ok":
         state = (
-            "It is watched." if standing.status == "watched" else "It is out of routing until it is reviewed."
+            tr("It is watched.")
+            if standing.status == "watched"
+            else tr("It is out of routing until it is reviewed.")
         )
         parts.addWidget(label(f"{state} {standing.reason}", "warn", size=12, wrap=True))
         reviewing = partial(versions.review, library.root, skill.name)
-        parts.addWidget(button("Mark as reviewed", partial(card.act, reviewing)))
+        parts.addWidget(button(tr("Mark as reviewed"), partial(card.act, reviewing)))
     if any(week.calls for week in weeks):
-        parts.addWidget(WeekChart("Success", weeks, [week.succeeded for week in weeks], "good", 110))
+        parts.addWidget(WeekChart(tr("Success"), weeks, [week.succeeded for week in weeks], "good", 110))
         days = row(gap=0)
         for week in weeks:
             days.addWidget(day := label(f"{week.name[5:]}\n{week.calls:,}", "muted", size=11), 1)
             day.setAlignment(_CENTRE)
         parts.addLayout(days)
-        parts.addWidget(WeekChart("Retried", weeks, [week.retried for week in weeks], "warn", 70))
+        parts.addWidget(WeekChart(tr("Retried"), weeks, [week.retried for week in weeks], "warn", 70))
         parts.addWidget(
-            WeekChart("Fell back", weeks, [sum(week.fallbacks.values()) for week in weeks], "bad", 70)
+            WeekChart(tr("Fell back"), weeks, [sum(week.fallbacks.values()) for week in weeks], "bad", 70)
         )
         parts.addWidget(
-            label("Each week has its Monday and its number of calls.", "faint", size=12, wrap=True)
+            label(tr("Each week has its Monday and its number of calls."), "faint", size=12, wrap=True)
         )
     else:
         parts.addWidget(
-            label(f"It has had no calls in {_WEEKS} weeks. Trials do not count.", "faint", wrap=True)
+            label(tr("It has had no calls in {n} weeks. Trials do not count.", n=_WEEKS), "faint", wrap=True)
         )
     for merge in library.merges():
         if skill.name in (merge.first, merge.second):
-            words = f"{merge.second} followed {merge.first} {merge.count} times of {merge.calls}."
-            parts.addWidget(label(f"{words} Consider merging them.", size=12, wrap=True))
+            words = tr(
+                "{second} followed {first} {count} times of {calls}. Consider merging them.",
+                second=merge.second,
+                first=merge.first,
+                count=merge.count,
+                calls=merge.calls,
+            )
+            parts.addWidget(label(words, size=12, wrap=True))
     parts.addStretch()
     return framed(parts)
 
 
 def _figures(tally: Tally) -> str:
     if not tally.calls:
-        return "No calls yet."
-    success = f"{tally.succeeded:,} of {tally.calls:,} calls succeeded ({tally.rate:.0%})."
-    return f"{success} Thumbs: {tally.up} up, {tally.down} down."
+        return tr("No calls yet.")
+    return tr(
+        "{succeeded:,} of {calls:,} calls succeeded ({rate:.0%}). Thumbs: {up} up, {down} down.",
+        succeeded=tally.succeeded,
+        calls=tally.calls,
+        rate=tally.rate,
+        up=tally.up,
+        down=tally.down,
+    )
 
 
 def versions_page(card: "SkillCard", facts: "Facts") -> QWidget:
@@ -103,39 +121,52 @@ def versions_page(card: "SkillCard", facts: "Facts") -> QWidget:
         try:
             return versions.set_share(root, name, version, float(typed.strip().removesuffix("%") or 0))
         except ValueError:
-            raise Invalid.because("bad-input", "Give the share as a number from 0 to 100.") from None
+            raise Invalid.because("bad-input", tr("Give the share as a number from 0 to 100.")) from None
 
     for one in reversed(versions.compare(library, name)):
-        marks = ["current" * one.current, STANDINGS.get(one.status, ""), f"{one.share:g}% of calls"]
+        marks = [
+            tr("current") * one.current,
+            standing_of(one.status),
+            tr("{share:g}% of calls", share=one.share),
+        ]
         parts.addWidget(label(" · ".join(filter(None, [one.version, *marks])), bold=True, wrap=True))
         parts.addWidget(label(f"{_figures(one.tally)} {one.verdict}".strip(), "muted", size=12, wrap=True))
         actions = row()
         if one.version != facts.skill.version:
-            actions.addWidget(button("Open", partial(card.shelf.open, f"{name}@{one.version}")))
+            actions.addWidget(button(tr("Open"), partial(card.shelf.open, f"{name}@{one.version}")))
         if not one.current:
             actions.addWidget(
-                button("Promote", partial(card.act, partial(versions.promote, root, name, one.version)))
+                button(tr("Promote"), partial(card.act, partial(versions.promote, root, name, one.version)))
             )
-            box = line_edit(f"Share of {one.version}", "share, %", f"{one.share:g}" if one.share else "")
+            box = line_edit(
+                tr("Share of {version}", version=one.version),
+                tr("share, %"),
+                f"{one.share:g}" if one.share else "",
+            )
 
             def give(version: str = one.version, typed: Callable[[], str] = box.text) -> None:
                 card.act(partial(share, version, typed()))
 
             box.returnPressed.connect(give)
-            parts.addLayout(row(box, button("Set the share", give)))
+            parts.addLayout(row(box, button(tr("Set the share"), give)))
         elif library.catalog.release(name).previous:
-            actions.addWidget(button("Roll back", partial(card.act, partial(versions.roll_back, root, name))))
+            actions.addWidget(
+                button(tr("Roll back"), partial(card.act, partial(versions.roll_back, root, name)))
+            )
         parts.addLayout(actions)
         parts.addSpacing(6)
-    fresh = line_edit("New version", "new version")
+    fresh = line_edit(tr("New version"), tr("new version"))
 
     def copy(version: str) -> str:
-        return f"Made {authoring.new_version(root, facts.skill.key, version).key}. It gets no calls yet."
+        return tr(
+            "Made {skill}. It gets no calls yet.",
+            skill=authoring.new_version(root, facts.skill.key, version).key,
+        )
 
     def make() -> None:
         card.act(partial(copy, fresh.text().strip()))
 
     fresh.returnPressed.connect(make)
-    parts.addLayout(row(fresh, button("Make a copy", make)))
+    parts.addLayout(row(fresh, button(tr("Make a copy"), make)))
     parts.addStretch()
     return framed(parts)

@@ -2,36 +2,42 @@
 
 import asyncio
 
-from plait import wording
 from plait.editor.kit.dialogs import choose_path
 from plait.editor.kit.widgets import Choice, clear, column, framed, label, line_edit, row, tool
 from plait.editor.library.skills.shelf import HUE, Skills
 from plait.editor.library.work import WorkCard, titled
 from plait.skills import installing
 from plait.skills.installing import Delivery, SeveralSkills
+from plait_engine.language import counted, tr
 
-_ALL, _MOST_SHOWN = "All of them", 12
+_MOST_SHOWN = 12
 
 
 class InstallCard(WorkCard):
     def __init__(self, shelf: Skills, updating: str) -> None:
         super().__init__(
-            shelf.workspace, f"Update {updating}" if updating else "Install a skill", "download", HUE
+            shelf.workspace,
+            tr("Update {name}", name=updating) if updating else tr("Install a skill"),
+            "download",
+            HUE,
         )
         self.shelf, self.updating = shelf, updating
         self.delivery: Delivery | None = None
         known = shelf.library.catalog.release(updating).source if shelf.library else ""
-        self.source = line_edit("Folder or git URL", "https://…/skills.git", known)
+        self.source = line_edit(tr("Folder or git URL"), "https://…/skills.git", known)
         self.source.setReadOnly(bool(updating))
-        self.ref, self.which = line_edit("Branch, tag or commit", "the latest"), Choice("Which skill")
-        browse = tool("folder-outline", "Choose a folder", lambda: self.start("", self._browse))
-        self.choosing, self.findings = titled("Which skill", self.which), column(gap=4)
-        self.content.addWidget(titled("Folder or git URL", framed(row(self.source, browse))))
-        self.content.addWidget(titled("Branch, tag or commit", self.ref))
+        self.ref, self.which = (
+            line_edit(tr("Branch, tag or commit"), tr("the latest")),
+            Choice(tr("Which skill")),
+        )
+        browse = tool("folder-outline", tr("Choose a folder"), lambda: self.start("", self._browse))
+        self.choosing, self.findings = titled(tr("Which skill"), self.which), column(gap=4)
+        self.content.addWidget(titled(tr("Folder or git URL"), framed(row(self.source, browse))))
+        self.content.addWidget(titled(tr("Branch, tag or commit"), self.ref))
         self.content.addWidget(self.choosing)
         self.content.addLayout(self.findings)
-        self.add_button("Check it", "Fetching, checking and testing…", self._examine)
-        self.installing = self.add_button("Install", "Installing…", self._install, "primary")
+        self.add_button(tr("Check it"), tr("Fetching, checking and testing…"), self._examine)
+        self.installing = self.add_button(tr("Install"), tr("Installing…"), self._install, "primary")
         for signal in (self.source.textChanged, self.ref.textChanged, self.which.currentTextChanged):
             signal.connect(self._forget)
         self.source.textChanged.connect(self.choosing.hide)
@@ -40,7 +46,7 @@ class InstallCard(WorkCard):
         self._forget()
 
     def submit(self) -> None:
-        self.start("Fetching, checking and testing…", self._examine)
+        self.start(tr("Fetching, checking and testing…"), self._examine)
 
     def _forget(self) -> None:
         self.delivery = None
@@ -48,18 +54,18 @@ class InstallCard(WorkCard):
         clear(self.findings)
 
     def _asked(self) -> tuple[str, str | None, list[str]]:
-        which = [] if self.choosing.isHidden() else [self.which.currentText().replace(_ALL, "*")]
+        which = [] if self.choosing.isHidden() else [self.which.currentData() or self.which.currentText()]
         return self.source.text().strip(), self.ref.text().strip() or None, which
 
     async def _browse(self) -> None:
-        if folder := await choose_path(self, "Choose a skill's folder", self.workspace.root):
+        if folder := await choose_path(self, tr("Choose a skill's folder"), self.workspace.root):
             self.source.setText(str(folder))
 
     async def _examine(self) -> None:
         self._forget()
         root, asked = self.workspace.root, self._asked()
         if not asked[0]:
-            return self.complain("Name a folder or a git URL.")
+            return self.complain(tr("Name a folder or a git URL."))
         try:
             if self.updating:
                 delivery = await asyncio.to_thread(installing.examine_update, root, self.updating, asked[1])
@@ -67,18 +73,21 @@ class InstallCard(WorkCard):
                 delivery = await asyncio.to_thread(installing.examine, root, *asked)
         except SeveralSkills as several:
             self.which.clear()
-            self.which.addItems([*several.names, _ALL])
+            self.which.addItems(several.names)
+            self.which.addItem(tr("All of them"), "*")
             self.choosing.show()
-            return self.complain("There are several skills here. Choose one, and check again.", "muted")
+            return self.complain(tr("There are several skills here. Choose one, and check again."), "muted")
         if asked != self._asked():
             return None
         self._show(delivery)
         self.delivery = delivery
         self.installing.setEnabled(delivery.passed)
         if not delivery.passed:
-            return self.complain("It did not pass, so it cannot be installed.")
-        pinned = f" The commit is {delivery.commit[:10]}." * bool(delivery.commit)
-        return self.complain(f"It passed, with nothing run live.{pinned}", "good")
+            return self.complain(tr("It did not pass, so it cannot be installed."))
+        words = [tr("It passed, with nothing run live.")]
+        if delivery.commit:
+            words.append(tr("The commit is {commit}.", commit=delivery.commit[:10]))
+        return self.complain(" ".join(words), "good")
 
     def _show(self, delivery: Delivery) -> None:
         def say(words: str, tone: str = "muted", bold: bool = False) -> None:
@@ -87,17 +96,26 @@ class InstallCard(WorkCard):
         for arrival in delivery.arrivals:
             say(arrival.skill.key, "", bold=True)
             if arrival.replaces == arrival.skill.version:
-                say("These very files are installed and current.")
+                say(tr("These very files are installed and current."))
                 continue
             if arrival.replaces:
-                say(f"It becomes current in place of {arrival.replaces}, which stays beside it.", "warn")
+                say(
+                    tr(
+                        "It becomes current in place of {version}, which stays beside it.",
+                        version=arrival.replaces,
+                    ),
+                    "warn",
+                )
             for ability in arrival.abilities:
                 say(ability, "")
             for test in (test for test in arrival.tests if not test.passed):
                 say(f"✗ {test.name}: {test.why}", "bad")
             passed, total = sum(test.passed for test in arrival.tests), len(arrival.tests)
+            tests = counted(total, tr("{n:,} smoke test"), tr("{n:,} smoke tests"))
             say(
-                f"{passed} of {wording.count(total, 'smoke test')} passed." if total else "No tests were run."
+                tr("{passed} of {tests} passed.", passed=passed, tests=tests)
+                if total
+                else tr("No tests were run.")
             )
         for problem in sorted(delivery.problems, key=lambda problem: problem.severity)[:_MOST_SHOWN]:
             say(f"{problem.file}: {problem.message}", "bad" if problem.severity == "error" else "warn")

@@ -8,24 +8,35 @@ from plait.editor.kit.widgets import column, framed, search_box
 from plait.editor.library.skills.shelf import HUE, Skills
 from plait.editor.library.work import WorkCard
 from plait.skills.library import Library
+from plait_engine.language import tr
 from plait_engine.skills import ACT, ASK
 
 _SHOWN, _ROW = 5, 29
 
 
+def _verdict(confidence: float) -> str:
+    if confidence < ASK:
+        return tr("None fits, so a router would take its default.")
+    return tr("A router would act.") if confidence >= ACT else tr("A router would ask back.")
+
+
 class MatchCard(WorkCard):
     def __init__(self, shelf: Skills) -> None:
-        super().__init__(shelf.workspace, "Match a request", "target", HUE)
+        super().__init__(shelf.workspace, tr("Match a request"), "target", HUE)
         self.shelf = shelf
         self.library: Library | None = None
-        self.request = search_box("What a user might say")
-        self.found = RowList("Matches", "Matching is local, and calls no language model.", row_height=_ROW)
+        self.request = search_box(tr("What a user might say"))
+        self.found = RowList(
+            tr("Matches"), tr("Matching is local, and calls no language model."), row_height=_ROW
+        )
         self.found.setFixedHeight(_SHOWN * _ROW + 6)
         # A card grows upwards, which would move the box while it is typed in.
         steady = framed(column(self.request, self.found, self.remark, "stretch"))
         steady.setFixedHeight(_SHOWN * _ROW + 130)
         self.content.addWidget(steady)
-        self.fetching = self.add_button("Download the model", "Downloading from Hugging Face…", self._fetch)
+        self.fetching = self.add_button(
+            tr("Download the model"), tr("Downloading from Hugging Face…"), self._fetch
+        )
         self.fetching.hide()
         self.request.textChanged.connect(self.submit)
         self.submit()
@@ -36,7 +47,7 @@ class MatchCard(WorkCard):
 
     async def _match(self) -> None:
         if self.library is None:
-            self.complain("Loading the embedding model…", "muted")
+            self.complain(tr("Loading the embedding model…"), "muted")
             self.library = await self.shelf.read()
         self.fetching.setVisible(bool(await asyncio.to_thread(self.library.missing_model)))
         text = None
@@ -45,10 +56,7 @@ class MatchCard(WorkCard):
             (reply,) = await asyncio.to_thread(self.library.match, [text], top=_SHOWN)
             self.found.show_rows([self._row(one["name"], one["confidence"]) for one in reply["matches"]])
             best = reply["matches"][0]["confidence"] if reply["matches"] else 0
-            verdict = "A router would act." if best >= ACT else "A router would ask back."
-            verdict = (verdict if best >= ASK else "None fits, so a router would take its default.") * bool(
-                text.strip()
-            )
+            verdict = _verdict(best) if text.strip() else ""
             self.complain(
                 f"{verdict} {reply.get('note', '')}".strip(), "warn" if "note" in reply else "muted"
             )

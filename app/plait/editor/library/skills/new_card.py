@@ -6,50 +6,65 @@ from functools import partial
 
 from plait.editing.draft import Change, with_bodies
 from plait.editor.kit.text import TextField
-from plait.editor.kit.widgets import Choice, label, line_edit
+from plait.editor.kit.widgets import WordedChoice, label, line_edit
 from plait.editor.library.skills.shelf import GLYPH, HUE, Skills
 from plait.editor.library.work import WorkCard, titled
 from plait.editor.state.sheet import Sheet
 from plait.skills import authoring
 from plait_engine.document.layout import Layout, Place
 from plait_engine.errors import Invalid, listed
+from plait_engine.language import sayable, tr
 
-_INSTRUCTIONS, _WORKFLOW, _TOOL = "Instructions to an agent", "A workflow of its own", "One tool call"
+_INSTRUCTIONS, _WORKFLOW, _TOOL = (
+    sayable("Instructions to an agent"),
+    sayable("A workflow of its own"),
+    sayable("One tool call"),
+)
 
 
 class NewSkillCard(WorkCard):
     def __init__(self, shelf: Skills, sheet: Sheet | None = None, nodes: Sequence[str] = ()) -> None:
-        super().__init__(shelf.workspace, "Turn into a skill" if sheet else "New skill", GLYPH, HUE)
+        super().__init__(shelf.workspace, tr("Turn into a skill") if sheet else tr("New skill"), GLYPH, HUE)
         self.shelf, self.sheet, self.nodes = shelf, sheet, nodes
-        self.name, self.domain = line_edit("Name", "book-interview"), line_edit("Domain", "optional")
-        self.description = TextField("Description", least=2, most=6, mono=False)
-        self.description.setPlaceholderText("What it does, and when to use it.")
-        self.way, self.tool = (
-            Choice("Runs as", (_INSTRUCTIONS, _WORKFLOW, _TOOL)),
-            line_edit("Tool", "server.name"),
+        self.name, self.domain = (
+            line_edit(tr("Name"), "book-interview"),
+            line_edit(tr("Domain"), tr("optional")),
         )
-        for title, box in (("Name", self.name), ("Description", self.description), ("Domain", self.domain)):
+        self.description = TextField(tr("Description"), least=2, most=6, mono=False)
+        self.description.setPlaceholderText(tr("What it does, and when to use it."))
+        self.way, self.tool = (
+            WordedChoice(tr("Runs as"), (_INSTRUCTIONS, _WORKFLOW, _TOOL)),
+            line_edit(tr("Tool"), "server.name"),
+        )
+        for title, box in (
+            (tr("Name"), self.name),
+            (tr("Description"), self.description),
+            (tr("Domain"), self.domain),
+        ):
             self.content.addWidget(titled(title, box))
         if sheet:
-            words = f"These move into the skill, and one node calls it in their place: {listed(nodes)}."
+            words = tr(
+                "These move into the skill, and one node calls it in their place: {nodes}.",
+                nodes=listed(nodes),
+            )
             self.content.addWidget(label(words, "muted", size=12, wrap=True))
         else:
-            self.content.addWidget(titled("Runs as", self.way))
+            self.content.addWidget(titled(tr("Runs as"), self.way))
             self.content.addWidget(self.tool)
             self.tool.hide()
-            self.way.currentTextChanged.connect(lambda way: self.tool.setVisible(way == _TOOL))
-        self.add_button("Create", "Saving…", self._create, "primary")
+            self.way.key_changed.connect(lambda way: self.tool.setVisible(way == _TOOL))
+        self.add_button(tr("Create"), tr("Saving…"), self._create, "primary")
 
     def submit(self) -> None:
-        self.start("Saving…", self._create)
+        self.start(tr("Saving…"), self._create)
 
     async def _create(self) -> None:
-        root, name, way = self.workspace.root, self.name.text().strip(), self.way.currentText()
+        root, name, way = self.workspace.root, self.name.text().strip(), self.way.key
         about, domain = self.description.text(), self.domain.text().strip()
         if self.sheet:
             if self.sheet not in self.workspace.sheets:
                 raise Invalid.because(
-                    "usage", "That workflow has been closed. Open it, and select the nodes again."
+                    "usage", tr("That workflow has been closed. Open it, and select the nodes again.")
                 )
             # Checked here, so that a refusal stands on this card.
             await asyncio.to_thread(authoring.new_files, root, name, about, domain=domain)
@@ -61,7 +76,7 @@ class NewSkillCard(WorkCard):
         else:
             tool = self.tool.text().strip() * (way == _TOOL)
             if way == _TOOL and not tool:
-                raise Invalid.because("missing-field", "Name the tool, as server.name.")
+                raise Invalid.because("missing-field", tr("Name the tool, as server.name."))
             fields = {"domain": domain, "tool": tool, "workflow": "workflow.yaml" * (way == _WORKFLOW)}
             skill = await asyncio.to_thread(authoring.create, root, name, about, **fields)
             if skill.workflow:

@@ -1,7 +1,6 @@
 """The rows of the project's skills, by domain, and the ways to each of their cards."""
 
 import asyncio
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
@@ -13,22 +12,28 @@ from plait.editor.kit.card import Card
 from plait.editor.kit.catalog import dragged_node
 from plait.editor.kit.lists import Row
 from plait.editor.kit.widgets import focus_first
+from plait.editor.library.ids import id_for
 from plait.editor.library.skills.drafts import Drafts
 from plait.editor.state.workspace import Workspace
 from plait_engine.errors import Diagnostic, Invalid
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json
 
 if TYPE_CHECKING:
     from plait.skills.library import Entry, Library
 
 GLYPH, HUE = "school-outline", "green"
-STANDINGS = {"watched": "watched", "suspended": "out of routing"}
+_STANDINGS = {"watched": sayable("watched"), "suspended": sayable("out of routing")}
 # With more skills than this, domains start closed.
 _MOST_OPEN = 12
 
 
+def standing_of(status: str) -> str:
+    return tr(_STANDINGS[status]) if status in _STANDINGS else ""
+
+
 def node_for(key: str) -> dict[str, Json]:
-    return {"id": re.sub(r"\W|^\d", "_", key.partition("@")[0]), "skill": key}
+    return {"id": id_for(key.partition("@")[0]), "skill": key}
 
 
 class Skills(QObject):
@@ -76,11 +81,11 @@ class Skills(QObject):
             sheet.standing_changed.emit()
 
     def rows(self) -> Iterator[Row]:
-        yield Row("SKILLS")
+        yield Row(tr("SKILLS"))
         if self.entries:
-            yield Row("Match a request", "", "target", "accent", self.match)
-        yield Row("New skill", "", "plus", "accent", self.create)
-        yield Row("Install a skill", "", "download", "accent", self.install)
+            yield Row(tr("Match a request"), "", "target", "accent", self.match)
+        yield Row(tr("New skill"), "", "plus", "accent", self.create)
+        yield Row(tr("Install a skill"), "", "download", "accent", self.install)
         for domain, group in groupby(self.entries, lambda entry: entry.domain):
             entries = list(group)
             is_open = not domain or (len(self.entries) <= _MOST_OPEN) != (domain in self._toggled)
@@ -90,7 +95,7 @@ class Skills(QObject):
             yield from (self._row(entry, bool(domain)) for entry in entries if is_open)
         for file, problem in {problem.file or "": problem for problem in reversed(self.errors)}.items():
             title = file.removeprefix("skills/")
-            yield Row(title, "error", "alert-circle", "bad", partial(self.mend, file), str(problem))
+            yield Row(title, tr("error"), "alert-circle", "bad", partial(self.mend, file), str(problem))
 
     def found(self, query: str) -> list[Row]:
         """Those that hold the words anywhere, as in a description or an example."""
@@ -98,7 +103,7 @@ class Skills(QObject):
         return [self._row(entry, False) for entry in self.entries if entry.name in names]
 
     def _row(self, entry: "Entry", indent: bool) -> Row:
-        fields, standing = node_for(entry.name), STANDINGS.get(entry.status)
+        fields, standing = node_for(entry.name), standing_of(entry.status)
         return Row(
             entry.name,
             standing or ("" if entry.success is None else f"{entry.success:.0%}"),
@@ -140,7 +145,9 @@ class Skills(QObject):
 
         sheet = self.workspace.current
         if sheet is None or not (nodes := sheet.selected_nodes):
-            raise Invalid.because("nothing-selected", "Select the nodes that are to become a skill first.")
+            raise Invalid.because(
+                "nothing-selected", tr("Select the nodes that are to become a skill first.")
+            )
         editing.extract(sheet.plan, nodes, "part.yaml")  # A refusal comes before the questions.
         self._ask(NewSkillCard(self, sheet, nodes))
 

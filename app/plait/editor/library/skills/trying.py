@@ -6,22 +6,29 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from plait import wording
-from plait.checking import Checked, check_skill
+from plait.checking import check_skill
 from plait.editor.forms.value import ValueEditor, form_for
 from plait.editor.kit.text import TextField, viewer
-from plait.editor.kit.widgets import Choice, column, label, row
+from plait.editor.kit.widgets import WordedChoice, column, label, row
 from plait.editor.library.work import titled
 from plait.editor.state import trust
+from plait.editor.state.checks import reader
 from plait.skills.trials import Trial, Trials, read_answers, try_skill
-from plait_engine.document.files import read_text
 from plait_engine.errors import Invalid
+from plait_engine.language import sayable, tr
 from plait_engine.values import as_text, excerpt, to_json
 
 if TYPE_CHECKING:
     from plait.editor.library.skills.card import Facts, SkillCard
 
-_TIMES = {"Once": 1, "5 times": 5, "10 times": 10, "20 times": 20, "50 times": 50, "100 times": 100}
+_TIMES = {
+    sayable("Once"): 1,
+    sayable("5 times"): 5,
+    sayable("10 times"): 10,
+    sayable("20 times"): 20,
+    sayable("50 times"): 50,
+    sayable("100 times"): 100,
+}
 _LONGEST_SHOWN = 10_000
 
 
@@ -30,14 +37,14 @@ class TryPage(QFrame):
         super().__init__()
         self.card, self.key = card, facts.skill.key
         self.form: ValueEditor = form_for(facts.inputs)
-        self.times, self.approves = Choice("How often", _TIMES), QCheckBox("Approve when asked")
-        self.approves.setAccessibleName("Approve when asked")
+        self.times, self.approves = WordedChoice(tr("How often"), _TIMES), QCheckBox(tr("Approve when asked"))
+        self.approves.setAccessibleName(tr("Approve when asked"))
         self.approves.setChecked(True)
-        self.script = TextField("Answers for writes", least=2, most=8)
+        self.script = TextField(tr("Answers for writes"), least=2, most=8)
         self.script.setPlaceholderText("shop.refund: {result: {id: R1}}")
-        self.result = viewer("Result", most=14)
-        about = "Models and reads are live. No write is sent: it gets its answer from here, or else {}."
-        script = titled("Answers for writes, as in a test", self.script)
+        self.result = viewer(tr("Result"), most=14)
+        about = tr("Models and reads are live. No write is sent: it gets its answer from here, or else {}.")
+        script = titled(tr("Answers for writes, as in a test"), self.script)
         choices = row(self.times, self.approves)
         self.setLayout(
             column(
@@ -52,28 +59,21 @@ class TryPage(QFrame):
         )
         self.result.hide()
 
-    def _checker(self) -> "partial[Checked]":
-        """Of its workflow as the editor has it, saved or not."""
-        workspace = self.card.workspace
-        root, texts = workspace.root, {one.name: one.text for one in workspace.sheets if not one.read_only}
-
-        def read(name: str) -> str:
-            return texts[name] if name in texts else read_text(root / name, name)
-
-        return partial(check_skill, root, self.key, read=read)
-
     async def run(self) -> None:
-        card, inputs, times = self.card, self.form.value, _TIMES[self.times.currentText()]
+        card, inputs, times = self.card, self.form.value, _TIMES[self.times.key]
         if fault := self.form.fault():
             raise Invalid.because("bad-input", fault)
-        answers, checked = read_answers(self.script.text()), await asyncio.to_thread(self._checker())
+        answers, root = read_answers(self.script.text()), card.workspace.root
+        checked = await asyncio.to_thread(
+            check_skill, root, self.key, read=reader(root, card.workspace.sheets)
+        )
         if not await card.workspace.permitted(trust.for_run(checked)):
             return
         loop, task, done = asyncio.get_running_loop(), asyncio.current_task(), list[Trial]()
 
         def show_progress() -> None:
             if task and not task.done() and not task.cancelling():
-                card.complain(f"Tried {len(done)} of {times}…", "muted")
+                card.complain(tr("Tried {done} of {total}…", done=len(done), total=times), "muted")
 
         def each(trial: Trial, _: object) -> None:
             done.append(trial)
@@ -86,7 +86,8 @@ class TryPage(QFrame):
         trials = await card.workspace.engine.call(lambda project: attempt(project, checked, inputs, times))
         self.result.show_text(_report(trials)[:_LONGEST_SHOWN])
         self.result.show()
-        scripted = f" The model replies are {wording.SCRIPTED}." * any(one.scripted for one in trials.trials)
+        is_scripted = any(one.scripted for one in trials.trials)
+        scripted = " " + tr("The model replies are scripted.") if is_scripted else ""
         card.complain(trials.summary + scripted, "good" if trials.succeeded == times else "warn")
 
 
@@ -95,7 +96,7 @@ def _report(trials: Trials) -> str:
     lines = [f"{number} × {message}" for message, number in trials.errors.items()]
     shown = next((one for one in trials.trials if one.outcome == "succeeded"), trials.trials[0])
     if shown.outcome == "rejected":
-        lines.append("It was rejected.")
+        lines.append(tr("It was rejected."))
     elif shown.value is not None:
         lines.append(as_text(shown.value, 2))
     for kind, request in shown.unsent:
@@ -104,5 +105,5 @@ def _report(trials: Trials) -> str:
             if kind == "tool"
             else f"{kind} {to_json(request)}"
         )
-        lines.append(f"Not sent: {excerpt(call, 300)}")
+        lines.append(tr("Not sent: {call}", call=excerpt(call, 300)))
     return "\n\n".join(lines)
