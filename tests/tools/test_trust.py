@@ -3,6 +3,7 @@ import json
 import pytest
 
 from plait.editor.state import trust
+from plait_engine.language import translate_with
 
 SERVERS = {
     "shop": {"type": "stdio", "command": "shop", "args": ["a b"]},
@@ -55,3 +56,24 @@ async def test_new_code_and_a_new_secret_are_asked_about_and_a_new_path_is_not(n
     (plain,) = needs(type="http", url="https://a.example/a")
     assert needs(type="http", url="https://a.example/b") == [plain]
     assert needs(type="http", url="https://a.example/a?k=${secrets.KEY}")[0].digest != plain.digest
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        {"type": "tool", "tool": "file.write"},
+        {"type": "code", "file": "a.py", "python": "bin/py"},
+        {"type": "http", "url": "${trigger.x}"},
+        {"type": "http", "url": "https://a.example", "allow_private": True, "body": "${secrets.KEY}"},
+        {"type": "agent", "prompt": "", "max_steps": 1, "tools": ["shop.*", "crm.find"]},
+    ],
+)
+async def test_trust_outlasts_a_change_of_language(needs, node):
+    english = needs(**node)
+    translate_with(lambda text: f"«{text}»")
+    try:
+        translated = needs(**node)
+    finally:
+        translate_with(str)
+    assert [one.digest for one in translated] == [one.digest for one in english] != []
+    assert all(one.words.startswith("«") for one in translated)
