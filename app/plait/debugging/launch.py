@@ -14,6 +14,7 @@ from plait_engine.errors import Invalid
 from plait_engine.events import Origin, RunStarted
 from plait_engine.inputs import check_inputs
 from plait_engine.journal import Journal
+from plait_engine.language import tr
 from plait_engine.paths import segments
 from plait_engine.planning import Plan
 from plait_engine.trace import Trace
@@ -57,10 +58,14 @@ class Launch:
     ) -> RunStarted:
         plan, planned = self.plan, alone.node_at(self.plan, path)
         if source and source.file != plan.file and source.workflow != plan.id:
-            message = (
-                f"Run {source.run_id} is of {source.file}, so its values are not those of this workflow."
+            message = tr(
+                "Run {run_id} is of {file}, so its values are not those of this workflow.",
+                run_id=source.run_id,
+                file=source.file,
             )
-            raise Invalid.because("bad-input", f"{message} Name a run of this one.", plan.file)
+            raise Invalid.because(
+                "bad-input", tr("{message} Name a run of this one.", message=message), plan.file
+            )
         inputs = check_inputs(plan, self._inputs_after(source), partial=True)
         pins = self.pins.get(plan.file, {})
         pins.pop(planned.id, None)

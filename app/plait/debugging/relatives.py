@@ -2,6 +2,7 @@
 
 from plait_engine.errors import Invalid
 from plait_engine.journal import Journal
+from plait_engine.language import tr
 from plait_engine.trace import Trace
 
 
@@ -12,6 +13,10 @@ def check_turn(journal: Journal, trace: Trace) -> None:
         is_going_on = run.status == "running" or (run.status == "waiting" and run.temporal)
         # Only `find` tells a run that goes on from one whose process has died.
         if is_going_on and run.run_id != trace.run_id and journal.find(run.run_id).status != "interrupted":
-            how = "is open on Temporal" if run.temporal else "is going on"
-            message = f"Run {run.run_id} {how}, and could send the same writes. Stop it, or let it end."
+            how = tr("is open on Temporal") if run.temporal else tr("is going on")
+            message = tr(
+                "Run {run_id} {how}, and could send the same writes. Stop it, or let it end.",
+                run_id=run.run_id,
+                how=how,
+            )
             raise Invalid.because("busy", message)

@@ -10,6 +10,7 @@ from plait_engine.debugging.record import results_of, says_more, writes_of
 from plait_engine.errors import Invalid, suggest
 from plait_engine.events import Recorded
 from plait_engine.journal import Journal
+from plait_engine.language import tr
 from plait_engine.paths import is_path, is_within, segments, without_passes
 from plait_engine.planning import Plan
 from plait_engine.trace import Trace
@@ -18,10 +19,14 @@ from plait_engine.trace import Trace
 def source_trace(journal: Journal, run_id: str) -> Trace:
     trace = journal.trace(run_id)
     if trace.status == "running":
-        raise Invalid.because("busy", f"Run {trace.run_id} is still going on. Stop it, or let it end.")
+        raise Invalid.because(
+            "busy", tr("Run {run_id} is still going on. Stop it, or let it end.", run_id=trace.run_id)
+        )
     if trace.temporal and trace.status == "waiting":
         # Someone on another machine could decide it, and neither run would know of the other's writes.
-        raise Invalid.because("busy", f"Run {trace.run_id} is open on Temporal. Stop it, or let it end.")
+        raise Invalid.because(
+            "busy", tr("Run {run_id} is open on Temporal. Stop it, or let it end.", run_id=trace.run_id)
+        )
     return trace
 
 
@@ -42,9 +47,12 @@ def full_path(start: str, source: Trace, *plans: Plan) -> str:
     ):
         return start
     nodes = dict.fromkeys(without_passes(path) for path in source.spans if path)
-    mend = f"`plait trace {source.run_id}` lists its paths."
+    mend = tr("`plait trace {run_id}` lists its paths.", run_id=source.run_id)
     mend = mend if names_passes else suggest(start, nodes, mend)
-    raise Invalid.because("unknown-path", f"Run {source.run_id} has nothing at '{start}'. {mend}")
+    raise Invalid.because(
+        "unknown-path",
+        tr("Run {run_id} has nothing at '{start}'. {mend}", run_id=source.run_id, start=start, mend=mend),
+    )
 
 
 def record_for(journal: Journal, source: Trace, start: str | None, *plans: Plan) -> tuple[Recorded, ...]:

@@ -17,6 +17,7 @@ from plait_engine.debugging.record import digest
 from plait_engine.errors import Diagnostic, Failure, Invalid, listed, suggest
 from plait_engine.expressions import Formula, Variables
 from plait_engine.inputs import check_inputs
+from plait_engine.language import tr
 from plait_engine.planning import Plan
 from plait_engine.values import Json, as_text, excerpt
 
@@ -116,16 +117,21 @@ class Casting:
         return cases
 
     def _column_faults(self, columns: dict[str, str], filled: set[str]) -> list[str]:
-        known = f"The columns are {listed(columns.values())}."
+        known = tr("The columns are {names}.", names=listed(columns.values()))
         spare = [name for key, name in columns.items() if key not in self.wanted]
         faults = [
-            f"No row has the column '{name}'. {suggest(name, spare, known)}"
+            tr("No row has the column '{name}'. {mend}", name=name, mend=suggest(name, spare, known))
             for name in self.needed
             if folded(name) not in columns
         ]
         for name in (name for name, schema in self.declared.items() if "default" not in schema):
             if folded(name) in columns.keys() - filled - self.given:
-                faults.append(f"The column '{columns[folded(name)]}' is empty in every row. Fill it in.")
+                faults.append(
+                    tr(
+                        "The column '{columns}' is empty in every row. Fill it in.",
+                        columns=columns[folded(name)],
+                    )
+                )
         unfed = [name for name in self.declared if folded(name) not in columns.keys() | self.given]
         for name in unfed:
             # An input with a default would otherwise hide a mistyped heading.
@@ -133,8 +139,13 @@ class Casting:
             if near or "default" not in self.declared[name] or len(unfed) == len(self.declared):
                 column = columns[near[0]] if near else next(iter(spare), "COLUMN")
                 faults.append(
-                    f"No column feeds the input '{name}'. {known} Rename one, or write "
-                    f"inputs: {{{name}: \"${{row['{column}']}}\"}}."
+                    tr(
+                        "No column feeds the input '{name}'. {known} Rename one, or write inputs: "
+                        "{{{name}: \"${{row['{column}']}}\"}}.",
+                        name=name,
+                        known=known,
+                        column=column,
+                    )
                 )
         return faults
 
@@ -147,8 +158,12 @@ class Casting:
             cells = [record.values.get(column) for record in records]
             if text := ambiguous_point(cells):
                 yield records[cells.index(text)].fault(
-                    f"'{text}' could be {text.replace('.', '')}, as its column has decimal commas. "
-                    "Write its numbers as in 1234.5."
+                    tr(
+                        "'{text}' could be {other}, as its column has decimal commas. Write its numbers as "
+                        "in 1234.5.",
+                        text=text,
+                        other=text.replace(".", ""),
+                    )
                 )
 
     def _case(self, record: Record, seen: Counter[str]) -> Case:
@@ -161,13 +176,15 @@ class Casting:
                 value = one.expected.filled(names)
                 value = None if value is None else one.scorer.expectation(value)
             except (ValueError, Failure) as fault:
-                raise ValueError(f"For the scorer '{name}': {fault}") from None
+                raise ValueError(tr("For the scorer '{name}': {fault}", name=name, fault=fault)) from None
             if value is not None or not one.scorer.needs_expected:
                 expected[name] = value
         refusals = {n: value for n, value in expected.items() if isinstance(self.scorings[n].scorer, Fails)}
         if not (expected := refusals or expected):
             blank = listed(_columns_in(one.expected for one in self.scorings.values()))
-            raise ValueError(f"This row expects nothing, so it cannot be scored. Fill in {blank}.")
+            raise ValueError(
+                tr("This row expects nothing, so it cannot be scored. Fill in {blank}.", blank=blank)
+            )
         inputs = self._inputs(record, cells, names, may_be_wrong=bool(refusals))
         whole, turns = inputs, parsed(inputs.get(self.message)) if self.message else None
         if isinstance(turns, list) and turns and all(isinstance(turn, str) for turn in turns):
@@ -208,7 +225,7 @@ class Casting:
                 ready[name] = typed(value, schema) if isinstance(value, str) else value
             except ValueError as fault:
                 if not may_be_wrong:
-                    raise ValueError(f"For the input '{name}': {fault}") from None
+                    raise ValueError(tr("For the input '{name}': {fault}", name=name, fault=fault)) from None
                 ready[name] = value
         return ready
 
@@ -227,7 +244,7 @@ def _id_of(written: Json, inputs: dict[str, Json], seen: Counter[str]) -> str:
     name = digest(inputs)[:8] if written is None else as_text(written)
     seen[name] += 1
     if seen[name] > 1 and written is not None:
-        raise ValueError(f"An earlier row has the id '{excerpt(name)}' too. Give each its own.")
+        raise ValueError(tr("An earlier row has the id '{name}' too. Give each its own.", name=excerpt(name)))
     return name if seen[name] == 1 else f"{name}-{seen[name]}"
 
 

@@ -23,8 +23,9 @@ from plait_engine.collector import collector_paused
 from plait_engine.document.edits import Set, edit
 from plait_engine.document.files import read_text
 from plait_engine.document.tree import Document, Keys
-from plait_engine.errors import Diagnostic, Invalid, listed, suggest
+from plait_engine.errors import Diagnostic, Invalid, listed, mend_for_input, suggest
 from plait_engine.expressions import BadExpression, compile_template
+from plait_engine.language import tr
 from plait_engine.validation import read_section
 from plait_engine.values import Json
 
@@ -114,7 +115,9 @@ class _Loader:
         scorings = self._scorings(section.scorers or skills.USUAL_SCORERS.get(section.kind, []), first)
         for name, variant in variants.items():
             self._check_reads(
-                scorings, variant.checked, f"The variant '{name}'" if section.variants else "The workflow"
+                scorings,
+                variant.checked,
+                tr("The variant '{name}'", name=name) if section.variants else tr("The workflow"),
             )
         inputs = self._template(section.inputs, ("inputs",)) if section.inputs else None
         answers = self._template(section.answers, ("answers",))
@@ -123,14 +126,22 @@ class _Loader:
         casting = Casting([one.checked for one in variants.values()], inputs, answers, scorings)
         takes_any = any(plan.inputs is None for plan in casting.plans)
         for name in (name for name in section.inputs or () if name not in casting.declared and not takes_any):
-            mend = suggest(name, casting.declared, f"Its inputs are {listed(casting.declared) or 'none'}.")
-            self.report(("inputs", name), f"The workflow has no input '{name}'. {mend}", "bad-input")
+            mend = mend_for_input(name, casting.declared)
+            self.report(
+                ("inputs", name),
+                tr("The workflow has no input '{name}'. {mend}", name=name, mend=mend),
+                "bad-input",
+            )
         self.problems += standins.faults_in(section.answers, casting.plans, self.document, self.keys)
         records = self._records(section.data, first.runnable().file, casting.wanted)
         if section.kind in skills.OF_THE_LIBRARY and not section.scorers:
             self.problems += islice(skills.unknown_skills(self.root, records), MOST_FAULTS)
         if (runs := len(records) * len(variants) * section.repeats) > MOST_RUNS:
-            message = f"This makes {runs:,} runs, and an eval may make {MOST_RUNS:,}. Split its data."
+            message = tr(
+                "This makes {runs:,} runs, and an eval may make {most_runs:,}. Split its data.",
+                runs=runs,
+                most_runs=MOST_RUNS,
+            )
             self.report(("data",), message, "too-large")
         if self.problems:
             raise Invalid(self.problems)
@@ -149,10 +160,11 @@ class _Loader:
         keys, written = ("variants", name), variation.of or section.of
         subject = self.folder / written if written else subject_of(self.root / self.document.file)
         if subject is None and section.kind not in skills.OF_THE_LIBRARY:
-            self.refuse((), "No one workflow stands beside this file. Name it in 'of'.", "missing-field")
+            self.refuse((), tr("No one workflow stands beside this file. Name it in 'of'."), "missing-field")
         if subject and not subject.exists():
             self.refuse(
-                (*keys, "of") if variation.of else ("of",), f"There is no file {written}. Check its path."
+                (*keys, "of") if variation.of else ("of",),
+                tr("There is no file {written}. Check its path.", written=written),
             )
         try:
             file, texts = skills.workflow_for(self.root, subject, section.kind, variation.version)
@@ -168,7 +180,11 @@ class _Loader:
                 texts |= self._changed(checked, changes, place)
                 checked = load()
                 for one in (one for one in checked.problems if one.severity == "error"):
-                    self.refuse(place, f"With this, {one.file} is wrong. {one.message}", one.code)
+                    self.refuse(
+                        place,
+                        tr("With this, {file} is wrong. {message}", file=one.file, message=one.message),
+                        one.code,
+                    )
         for settings in checked.settings.values() if variation.model else ():
             if unknown := settings.model_problem(variation.model or "", None):
                 self.refuse((*keys, "model"), unknown, "unknown-model")
@@ -183,8 +199,14 @@ class _Loader:
             for caller in callers:
                 plan = (plan.nodes[caller].callee if caller in plan.nodes else None) or plan
             if node not in plan.nodes or not fields:
-                mend = suggest(node, plan.nodes.keys() - {node}, f"The nodes are {listed(plan.nodes)}.")
-                self.refuse((*keys, target), f"'{target}' must be NODE.FIELD. {mend}", "unknown-reference")
+                mend = suggest(
+                    node, plan.nodes.keys() - {node}, tr("The nodes are {nodes}.", nodes=listed(plan.nodes))
+                )
+                self.refuse(
+                    (*keys, target),
+                    tr("'{target}' must be NODE.FIELD. {mend}", target=target, mend=mend),
+                    "unknown-reference",
+                )
             change = Set((*plan.nodes[node].keys, *fields), value)
             documents[plan.file] = edit(documents.get(plan.file, plan.document), change)
         return {file: document.text for file, document in documents.items()}
@@ -196,32 +218,42 @@ class _Loader:
         formula = compile_template(value, report)
         for inner, mention in formula.mentions if formula else ():
             if mention.name not in names:
-                mend = suggest(mention.name, names, f"It may read {listed(names)}.")
+                mend = suggest(mention.name, names, tr("It may read {names}.", names=listed(names)))
                 self.report(
-                    (*keys, *inner), f"This cannot read '{mention.name}'. {mend}", "unknown-reference"
+                    (*keys, *inner),
+                    tr("This cannot read '{name}'. {mend}", name=mention.name, mend=mend),
+                    "unknown-reference",
                 )
         return Template(value, formula)
 
     def _scorings(self, written: list[dict[str, Json]], checked: Checked) -> dict[str, Scoring]:
         scorings: dict[str, Scoring] = {}
         if not written:
-            self.report(("scorers",), f"Add 'scorers': one or more of {listed(SCORERS)}.", "missing-field")
+            self.report(
+                ("scorers",),
+                tr("Add 'scorers': one or more of {scorers}.", scorers=listed(SCORERS)),
+                "missing-field",
+            )
         for number, fields in enumerate(written):
             keys, kind = ("scorers", number), str(fields.get("type"))
             if kind not in SCORERS:
-                mend = suggest(kind, SCORERS, f"The types are {listed(SCORERS)}.")
-                self.report(keys, f"A scorer needs a known 'type'. {mend}", "unknown-type")
+                mend = suggest(kind, SCORERS, tr("The types are {scorers}.", scorers=listed(SCORERS)))
+                self.report(keys, tr("A scorer needs a known 'type'. {mend}", mend=mend), "unknown-type")
                 continue
             scorer = read_section(SCORERS[kind], fields, self.document, (*self.keys, *keys), self.problems)
             if scorer is None:
                 continue
             if (name := scorer.name or kind) in (*scorings, PASSED):
-                self.report(keys, f"The name '{name}' is taken. Give this scorer a 'name'.", "duplicate-id")
+                self.report(
+                    keys,
+                    tr("The name '{name}' is taken. Give this scorer a 'name'.", name=name),
+                    "duplicate-id",
+                )
             expected = self._template(scorer.expected, (*keys, "expected"))
             actual = self._template(scorer.actual, (*keys, "actual"), _OF_A_RUN)
             try:
                 if "actual" in fields and actual.formula is None:
-                    raise ValueError("'actual' must read the run, as ${outputs.answer} does.")
+                    raise ValueError(tr("'actual' must read the run, as ${outputs.answer} does."))
                 if expected.formula is None and scorer.expected is not None:
                     scorer.expectation(scorer.expected)
                 rule = scorer.rule(self.folder, checked.settings[checked.runnable().file])
@@ -241,12 +273,19 @@ class _Loader:
         for number, (name, scoring) in enumerate(scorings.items()):
             for part, keys in known.items() if scoring.actual else ():
                 for key in set(scoring.actual.keys_of(part) if scoring.actual else ()).difference(keys):
-                    mend = suggest(key, keys, f"There are {listed(keys)}.")
-                    message = f"{subject} has no {part}.{key} for the scorer '{name}'. {mend}"
+                    mend = suggest(key, keys, tr("There are {keys}.", keys=listed(keys)))
+                    message = tr(
+                        "{subject} has no {part}.{key} for the scorer '{name}'. {mend}",
+                        subject=subject,
+                        part=part,
+                        key=key,
+                        name=name,
+                        mend=mend,
+                    )
                     self.report(("scorers", number, "actual"), message, "unknown-reference")
 
     def _records(self, written: Json, workflow: str, wanted: Collection[str]) -> list[datasets.Record]:
-        keys, mend = (*self.keys, "data"), "Add some."
+        keys, mend = (*self.keys, "data"), tr("Add some.")
         if isinstance(written, list):
             records = datasets.in_document(self.document, keys)
         else:
@@ -255,13 +294,17 @@ class _Loader:
                 raise Invalid(self.problems)
             if data.rated:
                 records = datasets.rated_runs(self.root, workflow, data.rated, self.document.file)
-                mend = f"Rate some runs of {workflow}, in the editor or with `plait rate`."
+                mend = tr(
+                    "Rate some runs of {workflow}, in the editor or with `plait rate`.", workflow=workflow
+                )
             elif (path := self.folder / str(data.file).replace("\\", "/")).is_file():
                 records = datasets.read_file(path, name_in(self.root, path), data, wanted)
             else:
                 self.refuse(
-                    ("data",), f"There is no file {data.file} beside this one. Check its path.", "unreadable"
+                    ("data",),
+                    tr("There is no file {file} beside this one. Check its path.", file=data.file),
+                    "unreadable",
                 )
         if not records:
-            self.refuse(("data",), f"The data has no rows. {mend}", "bad-data")
+            self.refuse(("data",), tr("The data has no rows. {mend}", mend=mend), "bad-data")
         return records
