@@ -4,24 +4,24 @@ from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
-from PySide6.QtWidgets import QMenu
 
 from plait.editor.forms.base import Editor, OnChange, Suggest
 from plait.editor.forms.rows import Key, Rows
 from plait.editor.forms.shapes import Schema, listed_in, properties_of, simplified
 from plait.editor.kit.icons import icon
 from plait.editor.kit.text import TextField
-from plait.editor.kit.widgets import Choice, clear, column, framed, label, tool
+from plait.editor.kit.widgets import Choice, clear, column, framed, label, passing_menu, tool
+from plait_engine.language import sayable, tr
 from plait_engine.values import Json, as_text, equal, excerpt, from_json, is_number
 
 # kind: its name in the menu, its icon, and its empty value
 _KINDS: dict[str, tuple[str, str, Json]] = {
-    "string": ("Text or reference", "format-text", ""),
-    "number": ("Number", "numeric", 0),
-    "boolean": ("True or false", "toggle-switch-outline", False),
-    "array": ("List", "code-brackets", []),
-    "object": ("Fields", "code-braces", {}),
-    "null": ("Null", "null", None),
+    "string": (sayable("Text or reference"), "format-text", ""),
+    "number": (sayable("Number"), "numeric", 0),
+    "boolean": (sayable("True or false"), "toggle-switch-outline", False),
+    "array": (sayable("List"), "code-brackets", []),
+    "object": (sayable("Fields"), "code-braces", {}),
+    "null": (sayable("Null"), "null", None),
 }
 _OF_TYPE = {str: "string", int: "number", float: "number", bool: "boolean", list: "array", dict: "object"}
 
@@ -58,7 +58,7 @@ class ValueEditor(Editor):
         # An empty list then shows as a box for a reference, until the user asks for rows.
         self.prefers_reference = False
         self.box: TextField | Choice | Rows | None = None
-        self.switch = tool("format-text", f"Kind of {name}")
+        self.switch = tool("format-text", tr("Kind of {name}", name=name))
         # It may never get a parent, and then the lambda that `tool` makes would keep the whole form alive.
         self.switch.clicked.connect(self._offer_kinds)
         is_text = self.declared in ("string", "number")
@@ -117,7 +117,7 @@ class ValueEditor(Editor):
         return "" if default is None else excerpt(default, 40)
 
     def _unset_words(self) -> str:
-        return f"{self._default()} (default)" if self._default() else "not set"
+        return tr("{value} (default)", value=self._default()) if self._default() else tr("not set")
 
     def _rows(self) -> Rows:
         schema, is_list = self.schema, self.kind == "array"
@@ -130,7 +130,7 @@ class ValueEditor(Editor):
 
         fixed = {
             key: (
-                ", ".join(filter(None, [as_text(part.get("type", "")), "required" * (key in required)])),
+                ", ".join(filter(None, [as_text(part.get("type", "")), tr("required") * (key in required)])),
                 as_text(part.get("description", "")),
             )
             for key, part in known.items()
@@ -150,11 +150,10 @@ class ValueEditor(Editor):
             self.put(_number_in(text) if self.kind == "number" else text)
 
     def _offer_kinds(self) -> None:
-        menu = QMenu(self)
+        menu = passing_menu(self)
         for kind, (words, glyph, _) in _KINDS.items():
             if self.declared in (None, kind) or kind == "string":
-                menu.addAction(icon(glyph), words, partial(self._turn_into, kind))
-        menu.aboutToHide.connect(menu.deleteLater)
+                menu.addAction(icon(glyph), tr(words), partial(self._turn_into, kind))
         menu.popup(self.switch.mapToGlobal(self.switch.rect().bottomLeft()))
 
     def _turn_into(self, kind: str) -> None:
@@ -176,7 +175,7 @@ class ValueEditor(Editor):
         if isinstance(self.box, Rows):
             return self.box.fault()
         if self.kind == "number" and isinstance(self.value, str):
-            return f"'{self.name}' must be a number, such as 12 or 0.5."
+            return tr("'{name}' must be a number, such as 12 or 0.5.", name=self.name)
         return None
 
 

@@ -20,6 +20,7 @@ from plait.keys_in_inputs import refuse_keys
 from plait_engine.errors import Invalid, listed
 from plait_engine.events import Asked, Choice
 from plait_engine.inputs import check_inputs
+from plait_engine.language import sayable, tr
 from plait_engine.planning import Plan
 from plait_engine.planning.plan import TRIGGER
 from plait_engine.questions import Previews
@@ -29,11 +30,21 @@ _LONGEST_SHOWN = 100_000
 _MOST_EXAMPLES = 5
 # kind: its icon, and its choices with their buttons' words and looks
 _KINDS: dict[str, tuple[str, list[tuple[Choice, str, str]]]] = {
-    "approval": ("account-check", [("approve", "Approve", "approve"), ("reject", "Reject", "")]),
-    "question": ("chat-question", [("answer", "Answer", "approve"), ("reject", "Decline", "")]),
+    "approval": (
+        "account-check",
+        [("approve", sayable("Approve"), "approve"), ("reject", sayable("Reject"), "")],
+    ),
+    "question": (
+        "chat-question",
+        [("answer", sayable("Answer"), "approve"), ("reject", sayable("Decline"), "")],
+    ),
     "in_doubt": (
         "help-circle",
-        [("retry", "Send again", ""), ("done", "It was done", ""), ("fail", "Fail", "")],
+        [
+            ("retry", sayable("Send again"), ""),
+            ("done", sayable("It was done"), ""),
+            ("fail", sayable("Fail"), ""),
+        ],
     ),
 }
 
@@ -56,12 +67,14 @@ def _lines(value: Json) -> str:
 
 
 def _pins_line(pins: Iterable[str]) -> QWidget:
-    return label(f"Pinned, and so not run: {listed(sorted(pins))}.", "warn", size=12, wrap=True)
+    return label(
+        tr("Pinned, and so not run: {nodes}.", nodes=listed(sorted(pins))), "warn", size=12, wrap=True
+    )
 
 
 class InputsCard(Card):
     def __init__(self, sheet: Sheet, start: Callable[[dict[str, Json]], None]) -> None:
-        super().__init__(f"Run {sheet.title}", "play", "accent", "form", closable=True)
+        super().__init__(tr("Run {workflow}", workflow=sheet.title), "play", "accent", "form", closable=True)
         self.sheet, self.start = sheet, start
         plan, last = sheet.plan, sheet.run.trace.root.input if sheet.run.trace else {}
         if plan.inputs is None:
@@ -76,8 +89,8 @@ class InputsCard(Card):
         self.content.addWidget(self.editor)
         if pins := sheet.pins.keys() & plan.nodes.keys():
             self.content.addWidget(_pins_line(pins))
-        go = button("Run", self.submit, "primary", "play")
-        go.setAccessibleName("Run with these inputs")
+        go = button(tr("Run"), self.submit, "primary", "play")
+        go.setAccessibleName(tr("Run with these inputs"))
         self.buttons.addWidget(go)
 
     def submit(self) -> None:
@@ -104,17 +117,22 @@ class QuestionCard(Card):
         lead, _, rest = asked.message.partition("\n")
         is_short = len(lead) < 120 and not (asked.confirms and rest)
         # A confirmation's first sentence is its question.
-        brief = asked.message.partition("? ")[0] + "?" if asked.confirms else "Waiting for you"
+        brief = asked.message.partition("? ")[0] + "?" if asked.confirms else tr("Waiting for you")
         self.title.setText(lead if is_short else brief)
-        deadline = f" · rejected unless decided by {wording.moment(asked.deadline)}" if asked.deadline else ""
-        scripted = f" · {wording.SCRIPTED} run" * self.view.trace.root.scripted
-        self.place = label(asked.path + deadline + scripted, "muted", size=12, wrap=True)
+        facts = [asked.path]
+        if asked.deadline:
+            facts.append(tr("rejected unless decided by {time}", time=wording.moment(asked.deadline)))
+        if self.view.trace.root.scripted:
+            facts.append(tr("scripted run"))
+        self.place = label(" · ".join(facts), "muted", size=12, wrap=True)
         self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         if more := rest if is_short else asked.message:
-            self.content.addWidget(viewer("Question", more[:_LONGEST_SHOWN], 8))
+            self.content.addWidget(viewer(tr("Question"), more[:_LONGEST_SHOWN], 8))
         if pins := self.view.trace.pins.get(sheet.name):
             self.content.addWidget(_pins_line(pins))
-        self.edited = label("This run goes on without your edits since it began.", "warn", size=12, wrap=True)
+        self.edited = label(
+            tr("This run goes on without your edits since it began."), "warn", size=12, wrap=True
+        )
         self.content.addWidget(self.edited)
         self.editor: ValueEditor | None = None
         self._key = sheet.run.run_id, asked.path, asked.number
@@ -124,7 +142,7 @@ class QuestionCard(Card):
         if is_form:
             self.editor = form_for(asked.data, self._edited)
         elif asked.kind == "question":
-            self.editor = ValueEditor("Your answer", self._edited, simplified(asked.data), bare=True)
+            self.editor = ValueEditor(tr("Your answer"), self._edited, simplified(asked.data), bare=True)
             for example in listed_in(asked.data, "examples")[:_MOST_EXAMPLES]:
                 chip = button(excerpt(example, 32), partial(self.editor.replace, example), "chip")
                 self.content.addLayout(row(chip, "stretch"))
@@ -133,22 +151,22 @@ class QuestionCard(Card):
         if self.editor:
             self.editor.show_value(data)
             if isinstance(self.editor.box, TextField) and asked.kind == "question":
-                self.editor.box.setPlaceholderText("Your answer")
+                self.editor.box.setPlaceholderText(tr("Your answer"))
             self.content.addWidget(self.editor)
         elif asked.data is not None:
             self.content.addWidget(
-                label("What would be sent now" if asked.confirms else "Data", "muted", size=12)
+                label(tr("What would be sent now") if asked.confirms else tr("Data"), "muted", size=12)
             )
-            self.content.addWidget(viewer("Data", _lines(asked.data), 8))
+            self.content.addWidget(viewer(tr("Data"), _lines(asked.data), 8))
         self.actions_shown = column(gap=4)
         self.footer.insertWidget(0, Snug(self.actions_shown))
-        self.comment = line_edit("Comment", "Comment (optional)", comment)
+        self.comment = line_edit(tr("Comment"), tr("Comment (optional)"), comment)
         self.comment.textEdited.connect(self._keep)
         self.footer.insertWidget(1, self.comment)
         for choice, words, look in choices:
             if asked.confirms and choice == "approve":
-                words, look = "Send it", ""
-            choosing = button(words, partial(self._decide, choice), look)
+                words, look = sayable("Send it"), ""
+            choosing = button(tr(words), partial(self._decide, choice), look)
             # The second half of a double click on the card before this one must decide nothing.
             choosing.setEnabled(False)
             QTimer.singleShot(
@@ -157,9 +175,9 @@ class QuestionCard(Card):
             self.buttons.addWidget(choosing)
         self.position = label("", "muted", size=12)
         self.stepper: list[QWidget] = [
-            tool("chevron-left", "Previous question", partial(self._step, -1)),
+            tool("chevron-left", tr("Previous question"), partial(self._step, -1)),
             self.position,
-            tool("chevron-right", "Next question", partial(self._step, 1)),
+            tool("chevron-right", tr("Next question"), partial(self._step, 1)),
         ]
         self.content.insertLayout(0, row(self.place, *self.stepper, gap=2))
         self._edited(UNSET)
@@ -179,9 +197,11 @@ class QuestionCard(Card):
         self.complain("")
         clear(self.actions_shown)
         for action in self.previews.actions(self.asked.path, self._data()) if self.previews else ():
-            harm = " · destructive" * action.destructive
-            self.actions_shown.addWidget(label(f"then {action.name}{harm}", "warn", size=12, wrap=True))
-            self.actions_shown.addWidget(viewer(f"Arguments of {action.node}", _lines(action.arguments), 8))
+            words = [tr("then {tool}", tool=action.name), *[tr("destructive")] * action.destructive]
+            self.actions_shown.addWidget(label(" · ".join(words), "warn", size=12, wrap=True))
+            self.actions_shown.addWidget(
+                viewer(tr("Arguments of {node}", node=action.node), _lines(action.arguments), 8)
+            )
 
     def _pending(self) -> list[str]:
         return list(self.view.trace.pending) if self.view.trace else []
@@ -189,7 +209,9 @@ class QuestionCard(Card):
     def follow(self, sheet: Sheet) -> None:
         self.edited.setVisible(bool(self.view.plan and self.view.plan.document.text != sheet.text))
         paths = self._pending()
-        self.position.setText(f"{paths.index(self.asked.path) + 1} of {len(paths)}")
+        self.position.setText(
+            tr("{number} of {count}", number=paths.index(self.asked.path) + 1, count=len(paths))
+        )
         for widget in self.stepper:
             widget.setVisible(len(paths) > 1)
 

@@ -21,10 +21,6 @@ class Slot(QFrame, Generic[WidgetT]):
         self.setObjectName("panel")
         self.setLayout(self._parts)
 
-    @property
-    def is_made(self) -> bool:
-        return self._parts.count() > 0
-
     @cached_property
     def page(self) -> WidgetT:
         page = self._make()

@@ -9,6 +9,7 @@ from shiboken6 import isValid
 
 from plait.editor.kit.lists import Row, RowList, matching
 from plait.editor.kit.widgets import column, search_box
+from plait_engine.language import tr
 
 _MOST_ROWS = 10
 _STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
@@ -34,7 +35,9 @@ class Picker(QFrame):
         self.all_rows, self.typed = rows, typed
         self.returning_to = QApplication.focusWidget() or anchor
         self.query = search_box(prompt)
-        self.results = RowList(prompt, "Type a name, then press Enter." if typed else "Nothing matches.")
+        self.results = RowList(
+            prompt, tr("Type a name, then press Enter.") if typed else tr("Nothing matches.")
+        )
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.chosen.connect(self.dismiss)
         self.setLayout(column(self.query, self.results, margins=6))

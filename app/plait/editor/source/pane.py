@@ -15,6 +15,7 @@ from plait.editor.state.storage import Version
 from plait_engine.document.edits import Splice
 from plait_engine.document.splices import patched
 from plait_engine.document.tree import extent
+from plait_engine.language import tr
 
 _MOST_MARKED = 50
 
@@ -77,7 +78,7 @@ class Source(QWidget):
     def _replace_spans(self, spans: list[tuple[int, int]], new: str) -> None:
         real = self.shown.to_real
         text = patched(self.sheet.text, [(real(start), real(end), new) for start, end in spans])
-        self.sheet.replace(Version(text, self.sheet.layout), "Replace all")
+        self.sheet.replace(Version(text, self.sheet.layout), tr("Replace all"))
 
     def _suggest(self, text: str, index: int) -> list[Suggestion]:
         samples = self.sheet.run.samples(self.sheet.plan, next(iter(self.sheet.selected_nodes), None))
