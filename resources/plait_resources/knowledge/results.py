@@ -38,20 +38,19 @@ class Chunk(Struct, kw_only=True):
         """What is searched."""
         return f"{self.heading}\n{self.text}" if self.heading else self.text
 
+    def _place(self, page: str, line: str) -> str:
+        spot = page if self.page else line if self.line else ""
+        return ", ".join(filter(None, (self.source, spot.format(page=self.page, line=self.line))))
+
     @property
     def place(self) -> str:
-        spot = (
-            tr("page {page}", page=self.page)
-            if self.page
-            else tr("line {line}", line=self.line)
-            if self.line
-            else ""
-        )
-        return ", ".join(filter(None, (self.source, spot)))
+        return self._place(tr("page {page}"), tr("line {line}"))
 
     @property
     def title(self) -> str:
-        return f"{self.place} ({self.heading})" if self.heading else self.place
+        """Models read it, and tests rebuild it outside any run, so it is never translated."""
+        place = self._place("page {page}", "line {line}")
+        return f"{place} ({self.heading})" if self.heading else place
 
 
 class Hit(Chunk, kw_only=True):
