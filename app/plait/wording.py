@@ -1,5 +1,6 @@
 """How figures read, in the window and in the terminal alike."""
 
+import re
 import time
 
 from plait_engine.language import counted, sayable, tr
@@ -26,6 +27,25 @@ _DECISIONS = {
     "done": sayable("marked done"),
     "fail": sayable("marked failed"),
 }
+
+
+# The parts of `Trace.manner`, which the journal keeps in English.
+_MANNERS = {
+    r"(\S+) alone": sayable("{name} alone"),
+    r"re-run of (\S+)": sayable("re-run of {name}"),
+    r"from (\S+)": sayable("from {name}"),
+    r"with (pins)\b": sayable("with pins"),
+    r"with (\S+)": sayable("with {name}"),
+    r"on (Temporal)": sayable("on Temporal"),
+}
+
+
+def manner(stored: str) -> str:
+    def reword(part: re.Match[str]) -> str:
+        number = part.lastindex or 1
+        return tr(list(_MANNERS.values())[number - 1], name=part[number])
+
+    return re.sub("|".join(_MANNERS), reword, stored)
 
 
 def status(name: str) -> str:

@@ -1,8 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QMenuBar
 
+from plait import wording
 from plait.editor.kit.translation import install_language
 from plait.editor.state.preferences import preferences
+from plait.examples import create_project
 from support.driver import until
 
 FLOW = """
@@ -51,3 +53,26 @@ def test_the_file_gets_no_translated_word(ui):
     assert "要保存改动吗？" in ui.answer("保存")
     until(lambda: ui.sheet is None)
     assert "input1" in (ui.window.workspace.root / "flow.yaml").read_text("utf-8")
+
+
+def test_filters_and_a_rerun_read_in_chinese(ui):
+    ui.press("F5")
+    until(lambda: ui.sheet.run.trace and ui.sheet.run.trace.status == "succeeded")
+    ui.choose("显示", "失败")
+    until(lambda: ui.window.timeline.spans.count.text() == "0 个跨度")
+    ui.tab("运行历史")
+    table = ui.find("运行历史")
+    ui.choose("时间范围", "今天")
+    until(lambda: len(table.items) == 1)
+    ui.choose("按状态筛选", wording.status("failed"))
+    until(lambda: not table.items)
+    stored = "re-run of 1a2b3c from pay with qwen with pins"
+    assert wording.manner(stored) == "重跑 1a2b3c 从 pay 起 使用 qwen 含固定值"
+
+
+def test_the_examples_pass_their_tests_in_chinese(ui, open_path, tmp_path_factory):
+    create_project(root := tmp_path_factory.mktemp("examples"))
+    ui = open_path(root)
+    ui.tab("测试")
+    results = until(lambda: ui.window.tests.page.report.results)
+    assert [result.name for result in results if not result.passed] == []

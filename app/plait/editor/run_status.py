@@ -25,7 +25,11 @@ def _summary(view: RunView) -> str:
     seconds = trace.working_time(trace.root.started, time.time() if view.is_moving else trace.updated)
     parts = [wording.status("paused" if view.pause else trace.status), wording.duration(seconds)]
     return " · ".join(
-        [*parts, *wording.spending(trace.root.usage, trace.root.scripted), *filter(None, [trace.manner])]
+        [
+            *parts,
+            *wording.spending(trace.root.usage, trace.root.scripted),
+            *filter(None, [wording.manner(trace.manner)]),
+        ]
     )
 
 

@@ -44,9 +44,9 @@ def _column(figure: Figure) -> Column[Line]:
     def cell(line: Line) -> Cell:
         return Cell(figure.words(line), "text" if figure.field in ("name", "priced_usd") else "muted")
 
-    return Column(
-        figure.title, cell, width, lambda line: getattr(line, figure.field) or 0, bool(width), spare
-    )
+    # "Runs" is also the name of a tab, which other languages word differently.
+    title = tr("# runs") if figure.title == tr("Runs") else figure.title
+    return Column(title, cell, width, lambda line: getattr(line, figure.field) or 0, bool(width), spare)
 
 
 class CostPage(Page):

@@ -41,7 +41,7 @@ _TYPING_MILLISECONDS = 150
 
 def _about(run: RunSummary) -> Cell:
     glyph, hue = _THUMBS.get(run.rating or "", ("note-text-outline" * bool(run.note), "muted"))
-    words = " · ".join(filter(None, [run.note[:100], run.manner, run.subject]))
+    words = " · ".join(filter(None, [run.note[:100], wording.manner(run.manner), run.subject]))
     return Cell(words, "text" if run.note else "muted", glyph, hue)
 
 

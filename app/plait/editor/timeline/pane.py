@@ -82,7 +82,7 @@ class Timeline(QFrame):
         waiting = []
         for run, asked in self.workspace.runner.waiting:
             detail = " · ".join(
-                filter(None, [run.workflow, run.manner, asked.path, wording.moment(asked.at)])
+                filter(None, [run.workflow, wording.manner(run.manner), asked.path, wording.moment(asked.at)])
             )
             opener = partial(self._open_run, run, asked.path)
             waiting.append(

@@ -197,7 +197,9 @@ def _about_page(card: SkillCard, facts: Facts) -> QWidget:
         tr("Source"): f"{release.source} {release.commit[:10]}".strip(),
     }
     parts = column(label(skill.description[:2000], wrap=True), gap=8)
-    known = "\n".join(f"{title}: {value}" for title, value in lines.items() if value)
+    known = "\n".join(
+        tr("{title}: {value}", title=title, value=value) for title, value in lines.items() if value
+    )
     parts.addWidget(label(known, "muted", size=12, wrap=True))
     if skill.examples:
         parts.addWidget(
