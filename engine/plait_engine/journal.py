@@ -68,7 +68,9 @@ class RunSummary(Struct, frozen=True, gc=False):
             scripted=trace.root.scripted,
             error=trace.error,
             seconds=trace.working_time(trace.root.started, trace.updated),
-            subject=excerpt(" · ".join(map(_quoted, islice((trace.root.input or {}).values(), 6))), 100),
+            subject=excerpt(
+                " · ".join(filter(None, map(_quoted, islice((trace.root.input or {}).values(), 6)))), 100
+            ),
             source=trace.origin.source if trace.origin else None,
             manner=trace.manner,
             via=trace.via,
@@ -80,7 +82,7 @@ class RunSummary(Struct, frozen=True, gc=False):
 def _quoted(value: Json) -> str:
     """This is done at many commits, so it never encodes a large value."""
     if isinstance(value, list):
-        return f"[{len(value):,}]"
+        return f"[{len(value):,}]" if value else ""
     if isinstance(value, dict):
         return " ".join(excerpt(v) for v in islice(value.values(), 6) if not isinstance(v, list | dict))
     return excerpt(value, 100)
