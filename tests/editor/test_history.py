@@ -131,6 +131,9 @@ def test_deleting_asks_once_and_spares_a_waiting_run(ui, tmp_path):
     assert ui.sheet.run.trace is None and list(ui.sheet.plan.nodes) == ["order", "reply"]
     ui.activate()
     ui.click("Prune old runs")
+    ui.pick("keep 2 days")
+    until(lambda: ui.message == "Nothing was deleted. No run is that old.")
+    ui.click("Prune old runs")
     ui.pick("keep 0")
     assert "Delete 2 runs?" in ui.answer("Delete")
     until(lambda: statuses(ui) == ["waiting"])

@@ -175,8 +175,10 @@ class Commands:
         def typed(text: str) -> Row:
             if not (number := re.search(r"[0-9]{1,9}", text.replace(",", ""))):
                 return Row(tr("Type a number of days, or 'keep' and a number of runs"), "", "broom")
-            is_number = re.search("keep|new|run|留|新|次", text.lower())
-            return (by_number if is_number else by_age)(int(number[0]))
+            is_count = re.search("keep|new|run|留|新|次", text.lower()) and not re.search(
+                "day|天", text.lower()
+            )
+            return (by_number if is_count else by_age)(int(number[0]))
 
         rows = [*map(by_age, (90, 30, 7)), *map(by_number, (1000, 100))]
         Picker(self.tab, tr("Prune old runs: choose, or type a number"), rows, typed=typed)
