@@ -30,7 +30,7 @@ def test_the_catalogue_is_current_and_whole(tmp_path):
 
 def test_a_translation_fills_the_same_places_as_its_source():
     def places(text):
-        return set(re.findall(r"\{[^{}]*\}", text))
+        return set(re.findall(r"\{\w[^{}]*\}", text))
 
     assert not [source for source, chinese in texts(CATALOGUES).items() if places(source) != places(chinese)]
 

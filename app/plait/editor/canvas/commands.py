@@ -1,5 +1,6 @@
 """What the menus and the keyboard can do on the canvas."""
 
+import atexit
 from collections.abc import Callable
 from functools import partial
 
@@ -24,6 +25,16 @@ from plait_engine.node import ERROR_ROUTE
 from plait_engine.planning import Link
 
 _PLACES_MIME = "application/x-plait-places"
+
+
+def _leave_plain_text() -> None:
+    """Qt would free a QMimeData of Python's after Python has ended, and crash."""
+    if (
+        QApplication.instance()
+        and (mime := QApplication.clipboard().mimeData())
+        and mime.hasFormat(_PLACES_MIME)
+    ):
+        QApplication.clipboard().setText(mime.text())
 
 
 class Commands:
@@ -117,6 +128,8 @@ class Commands:
         mime.setText(editing.copy(self.sheet.plan, [box.key for box in boxes]))
         mime.setData(_PLACES_MIME, msgspec.json.encode(self.editor.places_to_copy(boxes)))
         QApplication.clipboard().setMimeData(mime)
+        atexit.unregister(_leave_plain_text)
+        atexit.register(_leave_plain_text)
 
     def cut(self) -> None:
         self.copy()

@@ -906,7 +906,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>Every run is kept here. Press Run to make the first.</source>
-        <translation>每次运行都保存在这里。点“运行”开始第一次。</translation>
+        <translation>每次运行都保存在这里。点击“运行”开始第一次。</translation>
     </message>
     <message>
         <source>Searching…</source>
@@ -1894,7 +1894,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>writes</source>
-        <translation>写操作</translation>
+        <translation>会写入</translation>
     </message>
     <message>
         <source>is destructive</source>
@@ -7606,7 +7606,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>{file} no longer has this case. Press Run all.</source>
-        <translation>{file} 中已没有这个用例。请点“全部运行”。</translation>
+        <translation>{file} 中已没有这个用例。请点击“全部运行”。</translation>
     </message>
     <message>
         <source>The test &apos;{name}&apos; passes.</source>
@@ -7634,7 +7634,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>There is no run here. Press Run, or choose one under Runs.</source>
-        <translation>这里还没有运行。请点“运行”，或在“运行历史”中选一个。</translation>
+        <translation>当前没有运行。请点击“运行”，或在“运行历史”中选择一个。</translation>
     </message>
     <message>
         <source>The run is past its last pause. Press again in a moment to start a new one.</source>
@@ -7694,7 +7694,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>No tests yet. Run a workflow, then press Save the run as a test.</source>
-        <translation>还没有测试。先运行工作流，再点“将运行存为测试”。</translation>
+        <translation>还没有测试。先运行工作流，再点击“将运行保存为测试”。</translation>
     </message>
     <message>
         <source>It passes. Every model, tool and person was answered from the case.</source>
@@ -7722,7 +7722,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>Save the run as a test</source>
-        <translation>将运行存为测试</translation>
+        <translation>将运行保存为测试</translation>
     </message>
     <message>
         <source>Run it</source>
@@ -7762,7 +7762,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>Press Run, and each step shows here with its time and tokens.</source>
-        <translation>点“运行”，每个步骤及其耗时和 token 会显示在这里。</translation>
+        <translation>点击“运行”，每个步骤及其耗时和 token 会显示在这里。</translation>
     </message>
     <message>
         <source>Timeline</source>
@@ -7938,7 +7938,7 @@ outputs are its leaves in file order, or else what `output` gives.</source>
     </message>
     <message>
         <source>Review</source>
-        <translation>审阅</translation>
+        <translation>审查</translation>
     </message>
     <message>
         <source>{n:,} change</source>
