@@ -29,11 +29,8 @@ _PLACES_MIME = "application/x-plait-places"
 
 def _leave_plain_text() -> None:
     """Qt would free a QMimeData of Python's after Python has ended, and crash."""
-    if (
-        QApplication.instance()
-        and (mime := QApplication.clipboard().mimeData())
-        and mime.hasFormat(_PLACES_MIME)
-    ):
+    mime = QApplication.clipboard().mimeData() if QApplication.instance() else None
+    if mime and mime.hasFormat(_PLACES_MIME):
         QApplication.clipboard().setText(mime.text())
 
 
