@@ -93,19 +93,24 @@ def main(scratch: str) -> int:
     def figures(*command: object) -> Figures:
         return json.loads(subprocess.check_output(list(map(str, command)), env=environment))
 
-    def figures_of(*command: object, size: int) -> Figures:
-        """A process has only one first load, so that is the median of several."""
-        repeats = 5 if size == 1000 else 1
-        loads = {
-            name: [statistics.median(figures(*command, mode, size)["load"][0] for _ in range(repeats))]
-            for name, mode in (("load", "warm"), (COLD, "cold"))
-        }
-        return figures(*command, size) | loads
+    commands = {"Plait": (sys.executable, HERE / "canvas_plait.py")}
+    commands |= {peer: (python, HERE / "canvas_peers.py", peer) for peer in PEERS}
+
+    def loads(mode: str, size: int) -> dict[str, float]:
+        """A process has only one first load. The sides take turns, since the machine's speed drifts."""
+        rounds = [
+            {side: figures(*command, mode, size)["load"][0] for side, command in commands.items()}
+            for _ in range(7 if size == 1000 else 1)
+        ]
+        return {side: statistics.median(one[side] for one in rounds) for side in commands}
 
     verdicts, rows = [start_up(environment)], []
     for size in SIZES:
-        sides = {"Plait": figures_of(sys.executable, HERE / "canvas_plait.py", size=size)}
-        sides |= {peer: figures_of(python, HERE / "canvas_peers.py", peer, size=size) for peer in PEERS}
+        warm, cold = loads("warm", size), loads("cold", size)
+        sides = {
+            side: figures(*command, size) | {"load": [warm[side]], COLD: [cold[side]]}
+            for side, command in commands.items()
+        }
         rows += [
             [f"{size:,}", side, *(f"{own[name][0]:,.1f}" for name in FACTORS)] for side, own in sides.items()
         ]

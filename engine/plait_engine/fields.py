@@ -14,6 +14,11 @@ Ending: TypeAlias = Literal["succeeded", "rejected", "failed"]
 SideEffect: TypeAlias = Literal["readonly", "write", "destructive"]
 
 
+def empty() -> list[Any]:
+    """A default factory. Pydantic takes 3 ms to find the signature of `list` itself."""
+    return []
+
+
 @dataclass(frozen=True)
 class Template:
     """`${…}` in this field is filled in before the node runs, and the result is checked against its type."""

@@ -21,6 +21,7 @@ from plait_engine.fields import (
     Shown,
     SideEffect,
     Template,
+    empty,
     id_list,
 )
 from plait_engine.validation import Section
@@ -124,10 +125,10 @@ class Node(Section):
         None, description="Seconds allowed for each attempt. On an approval, the time to decide."
     )
     after: Annotated[Ids, Order(), _ORDER] = Field(
-        default_factory=list, description="Nodes that must all succeed first."
+        default_factory=empty, description="Nodes that must all succeed first."
     )
     after_any: Annotated[Ids, Order(any_one=True), _ORDER] = Field(
-        default_factory=list, description="Nodes to wait for, of which one must succeed."
+        default_factory=empty, description="Nodes to wait for, of which one must succeed."
     )
     join: Annotated[Literal["all", "any"] | None, _ORDER] = Field(
         None, description="When several routes lead here: whether all must be taken, or any one."

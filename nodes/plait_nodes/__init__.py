@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from importlib.metadata import entry_points
 
 from plait_engine.node import Node
 from plait_nodes.agent import Agent
@@ -47,8 +48,6 @@ class _Registry(Mapping[str, type[Node]]):
 
     @cached_property
     def _all(self) -> dict[str, type[Node]]:
-        from importlib.metadata import entry_points
-
         added = (entry.load() for entry in entry_points(group="plait.nodes"))
         return _BUILT_IN | {node.type_name: node for node in added if node.type_name not in _BUILT_IN}
 

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from plait_engine.fields import Ids, Shown, SideEffect, Skills, Template
+from plait_engine.fields import Ids, Shown, SideEffect, Skills, Template, empty
 from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.tool_ports import Described, ToolsRequest
@@ -31,18 +31,18 @@ class Agent(Prompt, Node):
 
     # None of these four is a template: data must never choose what may run.
     tools: Annotated[Ids, Shown("tools")] = Field(
-        default_factory=list,
+        default_factory=empty,
         description="What it may call: `server.name`, `server.*`, built-ins and Python functions.",
     )
     skills: Annotated[Ids, Skills(screens=True), Shown("skills")] = Field(
-        default_factory=list,
+        default_factory=empty,
         description="Skills that it may use. It sees those that are named, and searches `DOMAIN.*` and `*`.",
     )
     max_steps: Annotated[int, Field(ge=1, le=1000), Template()] = Field(
         description="How often the model may be asked. If it still wants tools then, the node fails."
     )
     auto_approve: Annotated[Ids, Shown("tools", _SAFETY.group)] = Field(
-        default_factory=list,
+        default_factory=empty,
         description="Tools, or `skill.NAME`, that may write unasked. It never covers a destructive one.",
     )
     side_effects: Annotated[dict[str, SideEffect] | None, _SAFETY] = Field(

@@ -3,7 +3,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from plait_engine.fields import Ids, Receives, Route, Shown, Template
+from plait_engine.fields import Ids, Receives, Route, Shown, Template, empty
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.questions import approval_value
 from plait_engine.values import Json, excerpt, shape_of
@@ -28,10 +28,10 @@ class Approval(Node):
     )
     editable: Annotated[bool, Template()] = Field(False, description="Whether they may change the data.")
     then: Annotated[Ids, Route("approved")] = Field(
-        default_factory=list, description="Nodes to run if approved."
+        default_factory=empty, description="Nodes to run if approved."
     )
     otherwise: Annotated[Ids, Route("rejected", "rejected")] = Field(
-        default_factory=list, alias="else", description="Nodes to run if rejected, or not decided in time."
+        default_factory=empty, alias="else", description="Nodes to run if rejected, or not decided in time."
     )
 
     async def run(self, context: Context) -> Outcome:

@@ -3,7 +3,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from plait_engine.fields import Expression, Ids, Receives, Route, Test
+from plait_engine.fields import Expression, Ids, Receives, Route, Test, empty
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.values import Json, excerpt
 
@@ -24,10 +24,10 @@ class Condition(Node):
         alias="if", description="An expression that gives true or false, such as ${parse.count} > 0."
     )
     then: Annotated[Ids, Route("true")] = Field(
-        default_factory=list, description="Nodes to run if it is true."
+        default_factory=empty, description="Nodes to run if it is true."
     )
     otherwise: Annotated[Ids, Route("false")] = Field(
-        default_factory=list, alias="else", description="Nodes to run if it is false."
+        default_factory=empty, alias="else", description="Nodes to run if it is false."
     )
 
     async def run(self, context: Context) -> Outcome:

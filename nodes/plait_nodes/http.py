@@ -7,7 +7,7 @@ from pydantic_core import PydanticCustomError
 
 from plait_engine.expressions import BadExpression
 from plait_engine.expressions.parts import Part, parts_in
-from plait_engine.fields import Arguments, Effect, Ids, Receives, Secrets, Shown, SideEffect, Template
+from plait_engine.fields import Arguments, Effect, Ids, Receives, Secrets, Shown, SideEffect, Template, empty
 from plait_engine.language import tr
 from plait_engine.node import Context, Node, marked
 from plait_engine.tool_ports import HttpRequest, Spliced
@@ -74,10 +74,10 @@ class Http(Node):
         BeforeValidator(lambda value: [value] if type(value) in (int, str) else value),
         _OPTIONS,
     ] = Field(
-        default_factory=list, description="Statuses such as 404 or 4xx that give a value rather than fail."
+        default_factory=empty, description="Statuses such as 404 or 4xx that give a value rather than fail."
     )
     allow_hosts: Annotated[Ids, _OPTIONS] = Field(
-        default_factory=list, description="The only hosts that a value or a redirect may lead to."
+        default_factory=empty, description="The only hosts that a value or a redirect may lead to."
     )
     allow_private: Annotated[bool, _OPTIONS] = Field(
         False, description="Whether a value or a redirect may lead to a private address."

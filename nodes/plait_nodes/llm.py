@@ -6,7 +6,7 @@ import msgspec
 from pydantic import AfterValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from plait_engine.fields import Ids, OutputSchema, Receives, Shown, Template
+from plait_engine.fields import Ids, OutputSchema, Receives, Shown, Template, empty
 from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.ports import Message, ModelRequest, fault_in_conversation
@@ -83,7 +83,7 @@ class Prompt(Section):
         None, description="An earlier conversation, as a list of {role, content}. The prompt follows it."
     )
     images: Annotated[Ids, Template(), _CONTEXT] = Field(
-        default_factory=list, description="Pictures for the model: URLs, or paths from the project root."
+        default_factory=empty, description="Pictures for the model: URLs, or paths from the project root."
     )
     compress: Annotated[Compress | None, Template(), _CONTEXT] = Field(
         None, description="Summarises an oversize input or conversation first: {over_tokens, model}."

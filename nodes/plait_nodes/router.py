@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from plait_engine.fields import Ids, Labelled, Receives, Route, Shown, Skills, Template
+from plait_engine.fields import Ids, Labelled, Receives, Route, Shown, Skills, Template, empty
 from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.planning.offers import object_of
@@ -41,15 +41,15 @@ def _check_params(params: dict[str, Json]) -> dict[str, Json]:
 
 class LabelledRoute(Section):
     description: str = Field("", description="Which requests belong here.")
-    examples: Ids = Field(default_factory=list, description="Requests that belong here.")
+    examples: Ids = Field(default_factory=empty, description="Requests that belong here.")
     counter_examples: Annotated[Ids, _MORE] = Field(
-        default_factory=list, description="Requests that seem to, and do not."
+        default_factory=empty, description="Requests that seem to, and do not."
     )
     params: Annotated[dict[str, Json], AfterValidator(_check_params), Shown("params", _MORE.group)] = Field(
         default_factory=dict, description="What to take from the request: each name's type or JSON Schema."
     )
     tags: Annotated[Ids, _MORE] = Field(
-        default_factory=list, description="Intents that favour it in local matching."
+        default_factory=empty, description="Intents that favour it in local matching."
     )
     bias_weight: Annotated[float, Field(ge=0, le=100), _MORE] = Field(
         1, description="Its weight in local matching."
@@ -58,7 +58,7 @@ class LabelledRoute(Section):
         False, description="Whether it leads to a write. On a near tie, reading wins."
     )
     then: Annotated[Ids, Route("taken"), Shown()] = Field(
-        default_factory=list, description="Nodes to run if it is taken."
+        default_factory=empty, description="Nodes to run if it is taken."
     )
 
     def option(self, label: str) -> Option:
@@ -92,13 +92,13 @@ class Router(Node):
     )
     # No template: data may choose only among these.
     skills: Annotated[Ids, Skills(), Shown("skills")] = Field(
-        default_factory=list, description="Skills that it may choose and run: names, `DOMAIN.*` or `*`."
+        default_factory=empty, description="Skills that it may choose and run: names, `DOMAIN.*` or `*`."
     )
     then: Annotated[Ids, Route(SKILL, only_with="skills")] = Field(
-        default_factory=list, description="Nodes to run after a skill."
+        default_factory=empty, description="Nodes to run after a skill."
     )
     otherwise: Annotated[Ids, Route("rejected", "rejected", only_with="else")] = Field(
-        default_factory=list, alias="else", description="Nodes to run if a person rejects the skill."
+        default_factory=empty, alias="else", description="Nodes to run if a person rejects the skill."
     )
     default: Annotated[Ids, Route(DEFAULT), Shown()] = Field(description="Nodes to run if nothing fits.")
     decide: Annotated[Literal["model", "local", "local_first"], _DECIDING] = Field(
@@ -123,7 +123,7 @@ class Router(Node):
         8, description="The most options that the model sees. Local matching picks them."
     )
     tags: Annotated[Ids, Template(), _DECIDING] = Field(
-        default_factory=list, description="Intents already known of the request, for local matching."
+        default_factory=empty, description="Intents already known of the request, for local matching."
     )
     model: Annotated[ModelName, Shown("model", _MODEL.group)] = None
     provider: ProviderName = None

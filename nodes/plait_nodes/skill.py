@@ -3,7 +3,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field
 
-from plait_engine.fields import Arguments, CalleeInputs, Ids, Receives, Route, Shown, Skills, Template
+from plait_engine.fields import Arguments, CalleeInputs, Ids, Receives, Route, Shown, Skills, Template, empty
 from plait_engine.language import tr
 from plait_engine.node import Context, Node, Outcome
 from plait_engine.values import Json, excerpt, is_number
@@ -47,10 +47,10 @@ class Skill(Node):
     )
     brief: bool = Field(False, description="Hands on the skill's brief. The trace keeps the whole result.")
     auto_approve: Annotated[Ids, Shown("tools", "Approvals")] = Field(
-        default_factory=list, description="Tools with which a skill of instructions may write unasked."
+        default_factory=empty, description="Tools with which a skill of instructions may write unasked."
     )
     otherwise: Annotated[Ids, Route("rejected", "rejected", only_with="else")] = Field(
-        default_factory=list, alias="else", description="Nodes to run if a person rejects it."
+        default_factory=empty, alias="else", description="Nodes to run if a person rejects it."
     )
 
     async def run(self, context: Context) -> Outcome:

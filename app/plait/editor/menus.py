@@ -42,7 +42,8 @@ def _with_mnemonic(title: str) -> str:
 
 def _action(window: "Window", entry: Entry, menu: QMenu) -> QAction:
     action = QAction(tr(entry.title), window)
-    action.setShortcuts([QKeySequence(keys) for keys in entry.keys.split()])
+    if entry.keys:
+        action.setShortcuts([QKeySequence(keys) for keys in entry.keys.split()])
     action.triggered.connect(lambda: window.attempt(partial(entry.do, window)))
     if entry.glyph:
         action.setIcon(icon(entry.glyph))

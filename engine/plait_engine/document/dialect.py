@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import yaml
+from yaml._yaml import CParser
 
 from plait_engine.document.faults import Fault
 from plait_engine.document.items import BOM
@@ -28,7 +29,7 @@ def events(text: str) -> Callable[[], Any]:
     if text.endswith(" ") and text.rstrip(" ").endswith(("\n", "\r")):
         text += "\n"  # libyaml drops a block scalar's last line if that is blank and unended.
     text, originals = _disguised(text)
-    next_event: Callable[[], Any] = yaml.CSafeLoader(text).get_event
+    next_event: Callable[[], Any] = CParser(text).get_event
     if not originals:
         return next_event
 

@@ -13,10 +13,10 @@ from plait_engine.language import tr
 _SMALL = 1 << 16
 
 
-def read_text(path: Path, name: str) -> str:
+def read_text(path: Path | str, name: str) -> str:
     """The text with its BOM and line endings. `name` is what messages call the file."""
     try:
-        with path.open("rb") as file:
+        with open(path, "rb") as file:  # noqa: PTH123 (making a Path takes as long as a small read)
             # Making room for the limit would take longer than reading a small file.
             if len(data := file.read(_SMALL)) == _SMALL:
                 data += file.read(limits.FILE_BYTES + 1 - _SMALL)

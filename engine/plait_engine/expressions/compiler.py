@@ -32,13 +32,13 @@ _OPERAND = "operand"
 
 
 def compile_tokens(tokens: list[Token], text: str) -> tuple[Evaluate, list[Need]]:
-    source = text[tokens[0].start : tokens[-1].end]
     if is_plain_path(tokens):
         # By far the commonest form, and several times quicker to build without the parser.
         evaluate: Evaluate = itemgetter(tokens[1].text)
         for key in tokens[2:-1]:
             evaluate = _key_reader(evaluate, key.text[1:].strip(), text[tokens[1].start : key.start])
         return evaluate, [(frozenset([tokens[1].text]),)]
+    source = text[tokens[0].start : tokens[-1].end]
     python, needs = _translate(tokens)
     try:
         tree = ast.parse(python, mode="eval").body
@@ -51,7 +51,7 @@ def is_plain_path(tokens: list[Token]) -> bool:
     return (
         3 <= len(tokens) < limits.EXPRESSION_NESTING
         and (tokens[0].text, tokens[1].kind, tokens[-1].text) == ("${", "name", "}")
-        and all(token.kind == "key" for token in tokens[2:-1])
+        and (len(tokens) == 3 or all(token.kind == "key" for token in tokens[2:-1]))
     )
 
 

@@ -73,6 +73,8 @@ def compile_template(
 
     With `partial`, a `${…}` that fails stays as it is written. With `secrets`, so does `${secrets.NAME}`.
     """
+    if isinstance(value, str) and "${" not in value:
+        return None
     compiler = _TemplateCompiler(report, partial, secrets)
     evaluate = compiler.part(value, ())
     if evaluate is None:
@@ -100,6 +102,8 @@ class _TemplateCompiler:
         return None
 
     def hole(self, tokens: list[Token], text: str, keys: Keys) -> Evaluate:
+        if not (self.secrets or self.partial):
+            return self.formula.add(tokens, text, keys)
         source = text[tokens[0].start : tokens[-1].end]
         if self.secrets and secret_in(tokens):
             return lambda _: source

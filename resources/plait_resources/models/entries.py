@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from importlib.metadata import EntryPoint, entry_points
+from typing import Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
@@ -14,9 +15,6 @@ from plait_engine.values import Json
 from plait_resources.entry import Entry, Fault, address_faults
 from plait_resources.models.vendors import VENDORS
 
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
-
 MOST_RETRIES = 10
 HTTP_APIS = ("openai", "openai-responses", "anthropic", "gemini")
 _SCRIPTED_ONLY = ("replies", "delay")
@@ -24,9 +22,7 @@ _CHAT_ONLY = ("max_tokens_field", "stream_options", "needs_reasoning")
 _ENDPOINTS = re.compile(r"/(?:chat/completions|responses|messages|models)/*$")
 
 
-def added_apis() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points
-
+def added_apis() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group="plait.providers")}
 
 

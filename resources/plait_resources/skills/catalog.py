@@ -90,7 +90,7 @@ class Catalog:
 
     @classmethod
     def at(cls, root: Path, read: Callable[[str], str] | None = None, reader: Reader = read_place) -> Self:
-        return cls(read or (lambda name: read_text(root / name, name)), skill_files(root), reader)
+        return cls(read or (lambda name: read_text(f"{root}/{name}", name)), skill_files(root), reader)
 
     @property
     def problems(self) -> list[Diagnostic]:

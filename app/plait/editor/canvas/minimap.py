@@ -9,6 +9,8 @@ from plait.editor.canvas.view import View
 from plait.editor.kit.theme import theme
 from plait_engine.language import tr
 
+_AFTER_THE_CANVAS = 10  # milliseconds
+
 
 class Minimap(QWidget):
     def __init__(self, view: View) -> None:
@@ -39,7 +41,8 @@ class Minimap(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.picture.isNull():
-            self._draw()
+            QTimer.singleShot(_AFTER_THE_CANVAS, self, self._draw)
+            return
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self.picture)
             if not self.view.seen.contains(self.view.diagram.bounds):
