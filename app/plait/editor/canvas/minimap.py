@@ -25,12 +25,15 @@ class Minimap(QWidget):
         view.outdated.connect(self._later.start)
         view.moved.connect(self.update)
 
+    def _fit(self) -> None:
+        self.camera.fit(self.view.diagram.bounds, self.size().toSizeF(), 8)
+
     def _draw(self) -> None:
         ratio = self.devicePixelRatioF()
         self.picture = QPixmap(self.size() * ratio)
         self.picture.setDevicePixelRatio(ratio)
         self.picture.fill(Qt.GlobalColor.transparent)
-        self.camera.fit(self.view.diagram.bounds, self.size().toSizeF(), 8)
+        self._fit()
         with QPainter(self.picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme["edge"])
@@ -41,6 +44,7 @@ class Minimap(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.picture.isNull():
+            self._fit()
             QTimer.singleShot(_AFTER_THE_CANVAS, self, self._draw)
             return
         with QPainter(self) as painter:
