@@ -128,9 +128,9 @@ def add_a_server(ui):
     ui.type("demo_server.py")
     ui.picture("server")
     ui.click("Add the server")
-    ui.row("Palette", "demo")
+    # What the user has typed into the form needs no question about trust.
+    until(lambda: not ui.shown("Add the server"))
     ui.click(ui.row("Palette", "demo"))
-    ui.trust()
     ui.row("Palette", "stock")
     ui.picture("tools")
 

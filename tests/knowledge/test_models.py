@@ -168,8 +168,8 @@ async def test_only_indexing_downloads_and_it_says_so_and_a_failure_leaves_keywo
 @pytest.mark.timeout(900)
 def test_the_default_model_is_downloaded_and_finds_english_from_chinese(tmp_path):
     examples = copy_examples(tmp_path)
-    replace_in(examples / "plait.yaml", "    embedding: none\n", "")
-    assert plait(examples, "knowledge", "index", "handbook")["embedded"] == 9
+    replace_in(examples / "plait.yaml", "230 MB.\n    embedding: none\n", "230 MB.\n")
+    assert plait(examples, "knowledge", "index", "handbook")["embedded"] == 10
     [best, *_] = plait(examples, "knowledge", "search", "handbook", "可以寄到新加坡吗")["chunks"]
     assert best["heading"] == "Shipping › Overseas orders"
     assert plait(examples, "run", "support/workflow.yaml")["status"] == "succeeded"
