@@ -229,7 +229,10 @@ def debug_a_wrong_route(ui):
     ui.tab("Last run")
     ui.picture("wrong-route")
     ui.tab("Settings")
-    ui.click("More about this route")
+    ui.find("More about this route")
+    # The process remembers which folds are open.
+    if not ui.shown("Add item to counter_examples"):
+        ui.click("More about this route")
     ui.click("Add item to counter_examples")
     ui.type(COUNTER_EXAMPLE)
     ui.press("F8")
