@@ -70,7 +70,12 @@ class Walker:
             ui.press(*["Down"] * rng.randint(1, 4), "Return")
             return
         if not self.window.isActiveWindow():
-            ui.activate()
+            # A dialog or a menu may open meanwhile and take the focus, which the next action sees to.
+            self.window.activateWindow()
+            pause(5)
+            if not self.window.isActiveWindow():
+                return
+            ui.settle()
         moves = (self.point, self.control, self.type, self.key, self.entry, self.add)
         rng.choices(moves, (20, 27, 14, 20, 16, 3))[0]()
 
