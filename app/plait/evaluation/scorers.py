@@ -2,6 +2,7 @@
 
 import ast
 import math
+from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import Annotated, ClassVar, NamedTuple
@@ -77,8 +78,8 @@ class Scorer(Section):
     def default_actual(self, main: Json, outputs: dict[str, Json], expected: Json) -> Json:
         return main
 
-    async def mark(self, shown: Exhibit) -> Mark:
-        raise NotImplementedError
+    @abstractmethod
+    async def mark(self, shown: Exhibit) -> Mark: ...
 
 
 class Exact(Scorer):
